@@ -1,0 +1,106 @@
+"""JSON and JSON Lines, told apart by content because each is often given the other's name."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from whowrote.errors import WhowroteError
+from whowrote.inputs.columns import Columns
+from whowrote.inputs.decoding import mend_surrogates, open_text
+from whowrote.inputs.limits import MAX_FILE_BYTES
+from whowrote.inputs.records import Row
+from whowrote.inputs.sources import Source
+from whowrote.inputs.tables.header import SEARCHED_ROWS
+from whowrote.inputs.tables.lines import BAD_BYTES, KEEP_BAD_BYTES, bounded_lines, has_bad_bytes
+
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_DECODER = json.JSONDecoder(strict=False)  # A raw tab in a string has only one meaning.
+
+
+def read(source: Source, columns: Columns) -> Iterator[Row]:
+    with open_text(source.stream, KEEP_BAD_BYTES) as text:
+        head = list(islice(filter(str.strip, bounded_lines(text)), 2))
+        text.seek(0)
+        if _is_json_lines(head, source.suffix):
+            rows = _line_rows(bounded_lines(text))
+        else:
+            source.check_size(MAX_FILE_BYTES)
+            rows = _whole_file_rows(text.read(), columns)
+        # Records need not share their keys, so the first ones stand in for a header.
+        first = list(islice(rows, SEARCHED_ROWS))
+        if found := {name: None for row in first for name in row.values}:
+            columns.check(found)
+        yield from chain(first, rows)
+
+
+def _is_json_lines(head: list[str], suffix: str) -> bool:
+    if suffix != "json":
+        return not head or not (head[0].strip() == "{" or head[0].lstrip().startswith("["))
+    return len(head) > 1 and head[0].lstrip().startswith("{") and head[0].rstrip().endswith("}")
+
+
+def _line_rows(lines: Iterable[str]) -> Iterator[Row]:
+    for position, line in enumerate(lines, 1):
+        if line.isspace():
+            continue
+        try:
+            # Files joined end to end keep their byte-order marks.
+            yield _row(position, _parse(line.removeprefix("\ufeff"), "column {0.colno}"))
+        except WhowroteError as error:
+            yield Row.failed(position, str(error))
+
+
+def _whole_file_rows(text: str, columns: Columns) -> Iterator[Row]:
+    content = _parse(text, "line {0.lineno}, column {0.colno}")
+    for position, record in enumerate(_records(content, columns), 1):
+        yield _row(position, record)
+
+
+def _parse(text: str, place: str) -> Any:
+    if has_bad_bytes(text):
+        raise WhowroteError(BAD_BYTES)
+    try:
+        content = _DECODER.decode(text)
+        return _mended(content) if _ESCAPED_SURROGATE.search(text) else content
+    except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at")
+        raise WhowroteError(f"not valid JSON: {cause} at {place.format(error)}") from error
+    except (RecursionError, ValueError) as error:
+        raise WhowroteError("the JSON is nested too deeply or holds a huge number") from error
+
+
+def _mended(value: Any) -> Any:
+    if isinstance(value, str):
+        return mend_surrogates(value)
+    if isinstance(value, list):
+        return [_mended(item) for item in value]
+    if isinstance(value, dict):
+        return {mend_surrogates(key): _mended(item) for key, item in value.items()}
+    return value
+
+
+def _records(content: Any, columns: Columns) -> list[Any]:
+    """The records of a list, of an object that wraps one list, or of an object of columns."""
+    if not isinstance(content, dict):
+        return content if isinstance(content, list) else [content]
+    values = list(content.values())
+    if columns.required and not columns.first_missing(content):
+        if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+            return [dict(zip(content, cells, strict=True)) for cells in zip(*values, strict=True)]
+        if all(isinstance(value, dict) and value.keys() == values[0].keys() for value in values):
+            return [{name: cells[key] for name, cells in content.items()} for key in values[0]]
+        return [content]
+    lists = [v for v in values if isinstance(v, list) and v and isinstance(v[0], dict)]
+    if len(lists) > 1:
+        raise WhowroteError("the JSON object holds several lists of records: save one a file")
+    return lists[0] if lists else [content]
+
+
+def _row(position: int, record: Any) -> Row:
+    if isinstance(record, str):
+        return Row(position, {"text": record})
+    if isinstance(record, dict):
+        return Row(position, record)
+    return Row.failed(position, "it is neither a JSON object nor a string")
