@@ -31,7 +31,7 @@ def packed_format(source: Source) -> str:
         return "docx"
     if "xl/workbook.xml" in names:
         return "xlsx"
-    if {"mimetype", "content.xml"} <= names:
+    if "mimetype" in names and names & {"content.xml", "encrypted-package"}:
         return "odt"
     if source.suffix in ("zip", ""):
         return "zip"

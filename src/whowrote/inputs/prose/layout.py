@@ -1,0 +1,139 @@
+"""From the lines on printed pages back to paragraphs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from whowrote.inputs.prose.hyphens import BREAK
+
+_PAGE_NUMBER = re.compile(
+    r"[-–—(\[ ]*(?:(?:page|p\.|página|стр\.) ?)?(?:[0-9]{1,4}|[ivx]{1,5})"
+    r"(?: ?(?:of|/|de|из) ?[0-9]{1,4})?[-–—)\] ]*|[0-9]+ ?\| ?p ?a ?g ?e",
+    re.IGNORECASE,
+)
+_BULLET = re.compile("[•◦▪■●○‣\uf0a7\uf0b7] *")
+_SENTENCE_END = re.compile(r"""[.!?:…]["'”’»)\]]*$""")
+_JOINING_END = re.compile(rf"(?:{BREAK}|\S[-—–\u00ad])$")
+_EDGE_SHARE = 0.15  # Of a page's height: where headers and footers may be.
+_EDGE_LINES = 3
+_NEIGHBOURS = 10
+
+
+class Line(NamedTuple):
+    """A line of text. Distances are in points, upwards and to the right."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+
+class Page(NamedTuple):
+    number: int
+    bottom: float
+    top: float
+    lines: list[Line]
+
+
+def paragraphs(pages: list[Page]) -> Iterator[str]:
+    """The paragraphs of the body, each on one line, whatever pages they run over."""
+    leading = _leading(pages)
+    lines = _body(pages, leading)
+    pieces: list[str] = []
+    for index, line in enumerate(lines):
+        bullet = _BULLET.match(line.text)
+        if index and (bullet or _begins_paragraph(lines, index, leading)):
+            yield "".join(pieces)
+            pieces = []
+        if pieces and not _JOINING_END.search(pieces[-1][-2:]):
+            pieces.append(" ")
+        pieces.append(line.text[bullet.end() :] if bullet else line.text)
+    yield "".join(pieces)
+
+
+def _leading(pages: list[Page]) -> float:
+    """The usual distance between two lines of a paragraph."""
+    steps: Counter[int] = Counter()
+    for page in pages:
+        for above, below in pairwise(page.lines):
+            if (step := round(above.baseline - below.baseline)) > 0:
+                # A sentence that runs on shows that no paragraph ends here.
+                steps[step] += 10 if below.text[0].islower() else 1
+    return steps.most_common(1)[0][0] if steps else 14
+
+
+def _body(pages: list[Page], leading: float) -> list[Line]:
+    """Every line but page numbers and running headers and footers."""
+    edges = [(_edge(page, leading, 1), _edge(page, leading, -1)) for page in pages]
+    counts = Counter(
+        pattern for top, bottom in edges for pattern in {_pattern(line) for line in top + bottom}
+    )
+    enough = 2 if len(pages) <= 6 else 3
+    body = []
+    for page, sides in zip(pages, edges, strict=True):
+        dropped = set()
+        for side in sides:
+            for line in side:
+                if counts[_pattern(line)] < enough and not _is_page_number(line, page):
+                    break
+                dropped.add(line)
+        body += [line for line in page.lines if line not in dropped]
+    return body
+
+
+def _edge(page: Page, leading: float, direction: int) -> list[Line]:
+    """The outermost lines at the top (1) or the bottom (-1) that stand apart from the body."""
+    lines = sorted(page.lines, key=lambda line: -direction * line.baseline)
+    edge = page.top if direction == 1 else page.bottom
+    widest = max((line.width for line in lines), default=0)
+    count = 0
+    for index, line in enumerate(lines[:_EDGE_LINES]):
+        if abs(edge - line.baseline) > _EDGE_SHARE * (page.top - page.bottom):
+            break
+        inner = lines[index + 1 : index + 2]
+        apart = not inner or abs(line.baseline - inner[0].baseline) > 1.15 * leading
+        if apart or line.width < widest / 2:
+            count = index + 1
+    return lines[:count]
+
+
+def _pattern(line: Line) -> tuple[str, int]:
+    return re.sub("[0-9]+", "0", line.text), round(line.baseline / 4)
+
+
+def _is_page_number(line: Line, page: Page) -> bool:
+    """A number alone or, as in "Smith 2", after a name in the top margin."""
+    words = line.text.split()
+    named = len(words) <= 3 and words[-1] == str(page.number) and page.top - line.baseline < 54
+    return named or _PAGE_NUMBER.fullmatch(line.text) is not None
+
+
+def _begins_paragraph(lines: list[Line], index: int, leading: float) -> bool:
+    above, line = lines[index - 1], lines[index]
+    if above.text.endswith(BREAK):
+        return False
+    step = above.baseline - line.baseline  # Not positive at a new page or column.
+    size = max(above.size, line.size)
+    finished = _SENTENCE_END.search(above.text[-8:]) is not None
+    runs_on = line.text[0].islower()
+    if runs_on and not finished:
+        return False
+    if step > 1.2 * leading and (finished or step < 10 * leading):
+        return True
+    if min(above.size, line.size) < 0.8 * size:
+        return True
+    if finished and size < line.left - above.left < 6 * size:
+        return True
+    # Otherwise a paragraph has ended if the next word would have fitted on its last line.
+    near = lines[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS]
+    margin = max(other.right for other in [above, *near] if other.left <= above.left + 6 * size)
+    next_word = line.width * (len(line.text.split(maxsplit=1)[0]) + 1) / len(line.text)
+    room = margin - above.right - next_word
+    return room > (2 * size if finished and not runs_on else (margin - above.left) / 4)
