@@ -1,0 +1,79 @@
+"""Where a command writes: never over an input, and never half a file."""
+
+import io
+import os
+import shutil
+import sys
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from whowrote.errors import WhowroteError
+from whowrote.inputs import input_files
+
+
+def chosen_format(given: str | None, output: str | None, by_suffix: Mapping[str, str]) -> str:
+    """The format asked for, else the one that the output's extension implies, else text."""
+    return given or by_suffix.get(Path(output or "").suffix.lower(), "text")
+
+
+@contextmanager
+def binary_output(output: str | None, inputs: Iterable[str | Path | None]) -> Iterator[BinaryIO]:
+    """Open standard output, or a file that takes the name `output` once it is complete.
+
+    `inputs` are all the files and folders that the command reads, models included.
+    """
+    if output is None or output == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    given = Path(output)
+    if given.is_dir():
+        raise WhowroteError(f"the output {output} is a folder; name a file")
+    if given.exists() and not given.is_file():  # A pipe or a device.
+        with given.open("wb") as stream:
+            yield stream
+        return
+    target = given.resolve()
+    if not target.parent.is_dir():
+        raise WhowroteError(f"cannot write {output}: its folder does not exist")
+    if target.exists() and _is_an_input(target, [name for name in inputs if name is not None]):
+        raise WhowroteError(f"the output {output} is also an input; choose another name")
+    partial = target.with_name(f".whowrote-{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("xb") as stream:
+            if target.exists():
+                shutil.copymode(target, partial)
+            yield stream
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def text_output(output: str | None, inputs: Iterable[str | Path | None]) -> Iterator[TextIO]:
+    """Like `binary_output`, in UTF-8."""
+    with binary_output(output, inputs) as stream, as_text(stream) as text:
+        yield text
+
+
+@contextmanager
+def as_text(stream: BinaryIO) -> Iterator[TextIO]:
+    text = io.TextIOWrapper(
+        stream, "utf-8", "backslashreplace", newline="", line_buffering=stream.isatty()
+    )
+    try:
+        yield text
+    finally:
+        text.detach()
+
+
+def _is_an_input(target: Path, inputs: list[str | Path]) -> bool:
+    identity = target.stat()
+    for source in [*input_files(inputs), *([0] if "-" in inputs else [])]:
+        with suppress(OSError):
+            if os.path.samestat(identity, os.stat(source)):  # noqa: PTH116 (0 is standard input)
+                return True
+    return False

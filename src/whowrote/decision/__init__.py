@@ -1,0 +1,1 @@
+"""From a score to a verdict: thresholds and abstention."""

@@ -1,0 +1,74 @@
+"""Thresholds that keep the false-accusation promise, by length and for the worst group."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from whowrote.methods.base import Floats
+
+DEFAULT_FPR = 0.005
+GROUP_FPR_FACTOR = 2
+"""No group of writers may be accused more than this many times as often as `fpr` says."""
+UNGROUPED = ""
+
+
+@dataclass(frozen=True)
+class Band:
+    """How people's texts of one range of lengths scored. All scores are log-odds."""
+
+    min_words: int
+    human_scores: Mapping[str, Floats]
+    """Sorted, by group of writers. No text counts twice in a band."""
+    human_below: float
+    """Few machine texts of this length score lower."""
+
+    @cached_property
+    def all_human_scores(self) -> Floats:
+        return np.sort(np.concatenate(list(self.human_scores.values())))
+
+    def human_rate(self, score: float) -> float:
+        """The share of people's texts that score at least this high."""
+        scores = self.all_human_scores
+        return (len(scores) - int(scores.searchsorted(score))) / len(scores)
+
+    def threshold(self, fpr: float) -> float:
+        """The score above which a text is accused."""
+        by_group = [
+            upper_tail(scores, GROUP_FPR_FACTOR * fpr)
+            for group, scores in self.human_scores.items()
+            if group != UNGROUPED
+        ]
+        # Below zero the model itself finds a person likelier.
+        return max(0.0, upper_tail(self.all_human_scores, fpr), *by_group)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """The bands for texts in some languages, shortest first. The last has no upper end."""
+
+    languages: tuple[str, ...]
+    bands: tuple[Band, ...]
+
+    @property
+    def min_words(self) -> int:
+        return self.bands[0].min_words
+
+    @property
+    def lowest_fpr(self) -> float:
+        """A new text outscores all of n like it once in n + 1 times: no promise can be finer."""
+        return 1 / (1 + min(len(band.all_human_scores) for band in self.bands))
+
+    def band_index(self, words: int) -> int:
+        return max(bisect_right(self.bands, words, key=lambda band: band.min_words) - 1, 0)
+
+
+def upper_tail(sorted_scores: Floats, rate: float) -> float:
+    """A score that new texts exceed at under `rate`, with one standard error to spare."""
+    rate = min(rate, 1.0)
+    expected = len(sorted_scores) * rate
+    above = math.floor(expected - math.sqrt(expected * (1 - rate)))
+    return float(sorted_scores[-1 - min(max(above, 0), len(sorted_scores) - 1)])

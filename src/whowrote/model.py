@@ -1,0 +1,130 @@
+"""A fitted method with its classes and thresholds, and the folder that stores it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from whowrote.decision.calibration import Band, Calibration
+from whowrote.errors import WhowroteError
+from whowrote.labels import HUMAN
+from whowrote.methods import method_class
+from whowrote.methods.base import Floats, Method
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+BUNDLED = Path(__file__).parent / "bundled"
+_HUMAN_SCORES = "calibration.safetensors"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model:
+    name: str
+    version: str
+    method_name: str
+    method: Method
+    labels: tuple[str, ...]
+    """The classes, in the order of the method's logits. People's class is called `human`."""
+    calibrations: tuple[Calibration, ...] = ()
+    """Empty for a model that has no human class, such as one that names the generator."""
+    training: dict[str, Any] = field(default_factory=dict)
+    """The record of the fit: `epochs`, `findings`, sizes of the splits and the like."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} {self.version}"
+
+    def log_odds_of(self, logits: Floats) -> Floats:
+        """For each row of logits, the log-odds that the class is any but `human`."""
+        human = self.labels.index(HUMAN)
+        others = np.logaddexp.reduce(np.delete(logits, human, axis=1), axis=1)
+        return np.asarray(others - logits[:, human])
+
+    def log_odds(self, normal_texts: Sequence[str]) -> Floats:
+        return self.log_odds_of(self.method.logits(normal_texts))
+
+    def save(self, folder: Path) -> None:
+        """Write the model's files into a folder. The manifest comes last."""
+        folder.mkdir(parents=True, exist_ok=True)
+        self.method.save(folder)
+        human_scores = {
+            f"{index}/{band.min_words}/{group}": scores
+            for index, calibration in enumerate(self.calibrations)
+            for band in calibration.bands
+            for group, scores in band.human_scores.items()
+        }
+        save_file(human_scores, folder / _HUMAN_SCORES)
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "name": self.name,
+            "version": self.version,
+            "method": self.method_name,
+            "settings": asdict(self.method.settings),
+            "labels": self.labels,
+            "thresholds": [_thresholds(calibration) for calibration in self.calibrations],
+            "training": self.training,
+        }
+        content = json.dumps(manifest, indent=2, allow_nan=False)
+        (folder / MANIFEST).write_text(content + "\n", encoding="utf-8")
+
+    @classmethod
+    def load(cls, source: str | Path | None = None) -> Self:
+        """Load the bundled model (None or "default") or a model's folder."""
+        folder = BUNDLED if source is None or source == "default" else Path(source)
+        if not (folder / MANIFEST).is_file():
+            raise WhowroteError(f"{source} is not a model: there is no {folder / MANIFEST}")
+        try:
+            return cls._read(folder)
+        except (OSError, ValueError, LookupError, TypeError, SafetensorError) as error:
+            raise WhowroteError(
+                f"the model in {folder} is damaged ({type(error).__name__}: {error})"
+            ) from error
+
+    @classmethod
+    def _read(cls, folder: Path) -> Self:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise WhowroteError(f"the model in {folder} needs a newer release of whowrote")
+        method_type = method_class(manifest["method"])
+        human_scores = load_file(folder / _HUMAN_SCORES)
+        return cls(
+            name=manifest["name"],
+            version=manifest["version"],
+            method_name=manifest["method"],
+            method=method_type.load(folder, method_type.Settings(**manifest["settings"])),
+            labels=tuple(manifest["labels"]),
+            calibrations=tuple(
+                _calibration(thresholds, index, human_scores)
+                for index, thresholds in enumerate(manifest["thresholds"])
+            ),
+            training=manifest["training"],
+        )
+
+
+def _thresholds(calibration: Calibration) -> dict[str, Any]:
+    bands = [
+        {
+            "min_words": band.min_words,
+            "human_below": band.human_below,
+            "groups": {group: len(scores) for group, scores in band.human_scores.items()},
+        }
+        for band in calibration.bands
+    ]
+    return {"languages": calibration.languages, "bands": bands}
+
+
+def _calibration(thresholds: dict[str, Any], index: int, scores: dict[str, Floats]) -> Calibration:
+    bands = [
+        Band(
+            band["min_words"],
+            {group: scores[f"{index}/{band['min_words']}/{group}"] for group in band["groups"]},
+            band["human_below"],
+        )
+        for band in thresholds["bands"]
+    ]
+    return Calibration(tuple(thresholds["languages"]), tuple(bands))

@@ -1,0 +1,85 @@
+"""Results in plain words, for someone who must decide what to do about them."""
+
+from collections import Counter
+
+from whowrote.result import ACCUSATIONS, Reason, Result, Verdict
+
+CAUTION = (
+    "A verdict is a statistical estimate and can be wrong. Before you act on one, talk to the "
+    "writer and look at drafts or earlier work."
+)
+_HEADLINES = {
+    Verdict.HUMAN: "likely written by a person",
+    Verdict.MACHINE: "likely written by a language model",
+    Verdict.MIXED: "likely written in part by a language model",
+}
+_REASONS = {
+    Reason.TOO_SHORT: "too short to judge",
+    Reason.UNSUPPORTED_LANGUAGE: "not in a language that this model was calibrated for",
+    Reason.NOT_PROSE: "not the writer's own prose (code, numbers, quotation or repetition)",
+    Reason.INCONCLUSIVE: "the evidence is too weak to say either way",
+}
+
+
+def headline(result: Result) -> str:
+    """What the verdict means, or why there is none."""
+    if result.verdict is None:
+        return f"could not be read: {result.error}"
+    if result.score is None and result.classes:
+        return "this model names the likeliest class and gives no verdict"
+    return _REASONS[result.reason] if result.reason else _HEADLINES[result.verdict]
+
+
+def human_rate_sentence(result: Result) -> str | None:
+    """How often human writing scores this high."""
+    rate = result.human_rate
+    if rate is None:
+        return None
+    if rate == 0:
+        return "None of the human texts of this length used in calibration scored this high."
+    if rate > 0.995:
+        return "Nearly all human texts of this length score this high."
+    if rate < 0.1:
+        return f"About 1 in {_two_figures(1 / rate):,} human texts of this length scores this high."
+    return f"About {rate:.0%} of human texts of this length score this high."
+
+
+class Tally:
+    """Counts results as they pass, for the closing summary."""
+
+    def __init__(self) -> None:
+        self.verdicts: Counter[Verdict] = Counter()
+        self.errors = 0
+        self.judged = 0
+
+    def add(self, result: Result) -> None:
+        if result.verdict is None:
+            self.errors += 1
+        else:
+            self.verdicts[result.verdict] += 1
+            self.judged += result.human_rate is not None
+
+    @property
+    def total(self) -> int:
+        return self.verdicts.total() + self.errors
+
+    @property
+    def accusations(self) -> int:
+        return sum(self.verdicts[verdict] for verdict in ACCUSATIONS)
+
+    def counts_sentence(self) -> str:
+        counts = [f"{self.verdicts[one]:,} {one}" for one in Verdict if self.verdicts[one]]
+        counts += [f"{self.errors:,} unreadable"] if self.errors else []
+        return f"{self.total:,} texts: {', '.join(counts)}."
+
+    def chance_sentence(self, fpr: float) -> str:
+        expected = self.judged * fpr
+        amount = f"{expected:,.0f}" if expected >= 10 else f"{expected:.2g}"
+        return (
+            f"If people wrote all {self.judged:,} that could be judged, expect up to about "
+            f"{amount} false flags by chance (at most {100 * fpr:g}% of human texts)."
+        )
+
+
+def _two_figures(number: float) -> int:
+    return int(float(f"{number:.2g}"))

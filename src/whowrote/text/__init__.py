@@ -1,0 +1,1 @@
+"""From a text as read to the prose that models score."""

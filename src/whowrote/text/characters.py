@@ -1,0 +1,85 @@
+"""Undo typography and disguises, which tell of the editor used and not of the author."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from whowrote.text.edits import Edit, EditedText
+
+_ZERO_WIDTH = "\u034f\u180e\u200b-\u200d\u2060-\u2064\ufeff\U000e0000-\U000e007f"
+_INVISIBLE = re.compile(
+    f"[{_ZERO_WIDTH}\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200e\u200f\u202a-\u202e"
+    "\u2066-\u2069\ud800-\udfff\ufe00-\ufe0f\ufffe\uffff]+"
+)
+# Joiners belong in emoji and several scripts, and a byte-order mark at the very start.
+_HIDDEN_IN_LATIN = re.compile(f"[{_ZERO_WIDTH}](?<=[ -~\n].)|[\u200b\u2060]")
+_NOT_PLAIN = re.compile("[^ -~\n\t]")
+_ACCENTED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+")
+_LINE_END = re.compile("\r\n?")
+_PLAIN = {
+    character: plain
+    for characters, plain in [
+        ("‘’‚‛′ʼ´", "'"),
+        ("“”„‟″«»", '"'),
+        ("‐‑‒–−", "-"),
+        ("—―⸺", "--"),
+        ("•◦▪▫●○■‣⁃\uf0b7\uf0a7", "*"),
+        ("\v\f\x85\u2028\u2029", "\n"),
+    ]
+    for character in characters
+}
+
+# Greek small letters other than omicron are left out: "TNFα" is honest science.
+_LOOK_ALIKES = str.maketrans(
+    "аеорсухіјѕԁһԛԝӏАВЕКМНОРСТУХІЈЅԚԜӀοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ",
+    "aeopcyxijsdhqwlABEKMHOPCTYXIJSQWIoABEZHIKMNOPTYX",
+)
+_FOREIGN = re.compile("[\u0370-\u052f]")
+_LATIN = re.compile("[A-Za-z]")
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+def clean_characters(text: EditedText) -> list[str]:
+    """Reduce the text to plain characters. Returns a warning for each disguise found."""
+    warnings: list[str] = []
+    if not _NOT_PLAIN.search(text.text):
+        return warnings
+    if _HIDDEN_IN_LATIN.search(text.text):
+        warnings.append("invisible zero-width characters were ignored")
+    text.substitute(_LINE_END, "\n")
+    text.substitute(_INVISIBLE, "")
+    if not unicodedata.is_normalized("NFC", text.text):
+        text.substitute(_ACCENTED, lambda letter: unicodedata.normalize("NFC", letter))
+    text.apply(
+        (match.start(), match.end(), plain)
+        for match in _NOT_PLAIN.finditer(text.text)
+        if (plain := _plain(match[0])) != match[0]
+    )
+    if _FOREIGN.search(text.text) and (edits := _undisguised_words(text.text)):
+        text.apply(edits)
+        warnings.append("Cyrillic or Greek look-alike letters were read as Latin ones")
+    return warnings
+
+
+@lru_cache(maxsize=4096)
+def _plain(character: str) -> str:
+    if character in _PLAIN:
+        return _PLAIN[character]
+    return "".join(_PLAIN.get(part, part) for part in unicodedata.normalize("NFKC", character))
+
+
+def _undisguised_words(text: str) -> list[Edit]:
+    """Latin spellings for words that hide look-alikes; real Russian or Greek gets none."""
+    words = list(_WORD.finditer(text))
+    latin = [word[0].translate(_LOOK_ALIKES) for word in words]
+    foreign = [bool(_FOREIGN.search(spelling)) for spelling in latin]
+    if 2 * sum(foreign) > len(words):
+        return []
+    return [
+        (*word.span(), latin[index])
+        for index, word in enumerate(words)
+        if latin[index] != word[0]
+        and not foreign[index]
+        # A word such as "а" or "сор" is Russian when its neighbour is.
+        and (_LATIN.search(word[0]) or not any(foreign[max(index - 2, 0) : index + 3]))
+    ]
