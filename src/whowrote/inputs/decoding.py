@@ -28,19 +28,21 @@ def encoding_of(sample: bytes) -> str:
         return "utf-8-sig"
     import chardet
 
-    encoding = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)
-    if encoding["encoding"] is None:
+    if 0 not in sample:  # It weighs only the start, and lines of plain ASCII tell it nothing.
+        sample = b"\n".join(line for line in sample.splitlines() if not line.isascii())
+    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)
+    if found["encoding"] is None:
         raise WhowroteError("the file holds binary data, not text")
-    return encoding["encoding"]
+    return found["encoding"]
 
 
 def is_utf8(sample: bytes) -> bool:
     """Whether this is UTF-8 text. UTF-16 can be valid UTF-8 too, but is full of zero bytes."""
-    try:
-        sample.decode()
-    except UnicodeDecodeError:
-        return False
-    return sample.count(0) * 100 <= len(sample)
+    valid = sample.decode(errors="ignore")
+    stray_bytes = len(sample) - len(valid.encode())
+    accented = len(valid) - len(valid.encode("ascii", "ignore"))
+    # A few stray bytes must not garble the rest; other encodings seldom form UTF-8 by chance.
+    return 3 * stray_bytes <= accented and 100 * sample.count(0) <= len(sample)
 
 
 def _sample(stream: BinaryIO) -> bytes:
@@ -50,13 +52,9 @@ def _sample(stream: BinaryIO) -> bytes:
             if len(chunk) < _CHUNK_BYTES:
                 return chunk
             chunk += stream.read(_CHUNK_BYTES // 16)
-            return chunk[: _without_cut_character(chunk)]
+            _, whole_characters = codecs.utf_8_decode(chunk, "ignore", False)
+            return chunk[:whole_characters]
     return b""
-
-
-def _without_cut_character(chunk: bytes) -> int:
-    _, consumed = codecs.utf_8_decode(chunk, "ignore", False)
-    return consumed
 
 
 def mend_surrogates(text: str) -> str:

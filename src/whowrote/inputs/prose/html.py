@@ -98,6 +98,7 @@ class _Page:
             outer.skipped
             or tag in _SKIPPED
             or role in _SKIPPED_ROLES
+            or (tag == "div" and attributes.get("title") in ("header", "footer"))  # LibreOffice's.
             or (tag == "header" and not (outer.in_article or outer.in_main))
             or (tag != "body" and _is_hidden(attributes))  # Scripts unhide a page once loaded.
         )

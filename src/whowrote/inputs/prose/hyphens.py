@@ -7,9 +7,7 @@ BREAK = "\ufffe"  # Stands for the hyphen and the line end together.
 _BROKEN_WORD = re.compile(rf"(?<![^\W\d_])([^\W\d_]*){BREAK}([^\W\d_]*)")
 _WORD = re.compile(r"[^\W\d_]+")
 _COMPOUND = re.compile(r"(?<![^\W\d_])([^\W\d_]+)-(?=([^\W\d_]+))")
-_ENDING = re.compile(
-    r"([ts]ion|ment|[a-z]?ing|ity|[ae]nce|[ts]ive|ture|[cpbt]le|ful)s?|ly|ness"
-)
+_ENDING = re.compile(r"([ts]ion|ment|[a-z]?ing|ity|[ae]nce|[ts]ive|ture|[cpbt]le|ful)s?|ly|ness")
 _PREFIXES = frozenset({"self", "well", "non", "ever", "half", "cross", "long", "high"})
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from whowrote.inputs.prose.hyphens import BREAK
@@ -15,9 +16,12 @@ _PAGE_NUMBER = re.compile(
 )
 _BULLET = re.compile("[•◦▪■●○‣\uf0a7\uf0b7] *")
 _SENTENCE_END = re.compile(r"""[.!?:…]["'”’»)\]]*$""")
-_JOINING_END = re.compile(rf"(?:{BREAK}|\S[-—–\u00ad])$")
+# A line may break inside a word, or beside a dash that has no spaces around it.
+_UNSPACED_BREAK = re.compile(rf"(?:{BREAK}|[^\s-](?:-+|[—–\u00ad]))\n|\n—\S")
 _EDGE_SHARE = 0.15  # Of a page's height: where headers and footers may be.
 _EDGE_LINES = 3
+_MARGIN = 54  # Three quarters of an inch.
+_HEADER_GAP = 30
 _NEIGHBOURS = 10
 
 
@@ -52,7 +56,7 @@ def paragraphs(pages: list[Page]) -> Iterator[str]:
         if index and (bullet or _begins_paragraph(lines, index, leading)):
             yield "".join(pieces)
             pieces = []
-        if pieces and not _JOINING_END.search(pieces[-1][-2:]):
+        if pieces and not _UNSPACED_BREAK.search(f"{pieces[-1][-4:]}\n{line.text[:2]}"):
             pieces.append(" ")
         pieces.append(line.text[bullet.end() :] if bullet else line.text)
     yield "".join(pieces)
@@ -81,7 +85,8 @@ def _body(pages: list[Page], leading: float) -> list[Line]:
         dropped = set()
         for side in sides:
             for line in side:
-                if counts[_pattern(line)] < enough and not _is_page_number(line, page):
+                repeats = counts[_pattern(line)] >= enough
+                if not (repeats or _is_page_number(line, page) or _is_in_margin(line, page)):
                     break
                 dropped.add(line)
         body += [line for line in page.lines if line not in dropped]
@@ -111,8 +116,21 @@ def _pattern(line: Line) -> tuple[str, int]:
 def _is_page_number(line: Line, page: Page) -> bool:
     """A number alone or, as in "Smith 2", after a name in the top margin."""
     words = line.text.split()
-    named = len(words) <= 3 and words[-1] == str(page.number) and page.top - line.baseline < 54
+    named = len(words) <= 3 and words[-1] == str(page.number) and page.top - line.baseline < _MARGIN
     return named or _PAGE_NUMBER.fullmatch(line.text) is not None
+
+
+def _is_in_margin(line: Line, page: Page) -> bool:
+    """Whether a line is a header or footer by its place alone, as on a single page it must be."""
+    if min(page.top - line.baseline, line.baseline - page.bottom) >= _MARGIN:
+        return False
+    others = [other for other in page.lines if other is not line]
+    return (
+        len(others) > _EDGE_LINES
+        and not _SENTENCE_END.search(line.text[-8:])
+        and line.size <= median(other.size for other in others) * 1.05  # A title is larger.
+        and all(abs(other.baseline - line.baseline) > _HEADER_GAP for other in others)
+    )
 
 
 def _begins_paragraph(lines: list[Line], index: int, leading: float) -> bool:
@@ -127,9 +145,10 @@ def _begins_paragraph(lines: list[Line], index: int, leading: float) -> bool:
         return False
     if step > 1.2 * leading and (finished or step < 10 * leading):
         return True
-    if min(above.size, line.size) < 0.8 * size:
+    if min(above.size, line.size) < 0.85 * size:
         return True
-    if finished and size < line.left - above.left < 6 * size:
+    beside = lines[index - 1 : index + 2]
+    if finished and any(size < line.left - other.left < 6 * size for other in beside):  # An indent.
         return True
     # Otherwise a paragraph has ended if the next word would have fitted on its last line.
     near = lines[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS]

@@ -1,6 +1,7 @@
 """PDF, through PDFium."""
 
 import ctypes
+import math
 import re
 from contextlib import closing
 from threading import Lock
@@ -79,12 +80,15 @@ def _lines(page: pdfium.PdfTextPage) -> list[Line]:
 
 
 def _place(page: pdfium.PdfTextPage, text_index: int) -> tuple[float, float, float, float]:
-    """A character's left and right edges, baseline and height."""
+    """A character's left and right edges, baseline and font size."""
     index = raw.FPDFText_GetCharIndexFromTextIndex(page, text_index)
     box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     raw.FPDFText_GetLooseCharBox(page, index, box)
     raw.FPDFText_GetCharOrigin(page, index, x, y)
-    return box.left, box.right, y.value, box.top - box.bottom
+    matrix = raw.FS_MATRIX()
+    raw.FPDFText_GetMatrix(page, index, matrix)
+    size = raw.FPDFText_GetFontSize(page, index) * math.hypot(matrix.c, matrix.d)
+    return box.left, box.right, y.value, size
 
 
 def _is_scan(page: pdfium.PdfPage, characters: int) -> bool:

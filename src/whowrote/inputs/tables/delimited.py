@@ -29,7 +29,8 @@ def read(source: Source, columns: Columns) -> Iterator[Row]:
             delimiters, head = hint[1], head[1:]
         delimiter, header = _choose_delimiter(head, delimiters, columns)
         columns.check(header.names)
-        padded = delimiter != "\t" and any(f"{delimiter} " in line for line in _line(head, header))
+        header_line = "".join(head[header.index : header.index + 1])
+        padded = delimiter != "\t" and f"{delimiter} " in header_line
         records = _records(chain(head, lines), delimiter, padded)
         for position, cells in enumerate(islice(records, header.index + 1, None), header.index + 2):
             if isinstance(cells, str):
@@ -51,10 +52,6 @@ def _choose_delimiter(head: list[str], delimiters: str, columns: Columns) -> tup
         candidates = [d for d in candidates if headers[d].width > 1] or candidates
     best = min(candidates, key=lambda d: (headers[d].index, -len(headers[d].names)))
     return best if len(headers[best].names) > 1 else _NO_DELIMITER, headers[best]
-
-
-def _line(head: list[str], header: Header) -> list[str]:
-    return head[header.index : header.index + 1]
 
 
 def _records(lines: Iterable[str], delimiter: str, padded: bool) -> Iterator[list[str] | str]:

@@ -36,9 +36,10 @@ def read(source: Source, columns: Columns) -> Iterator[Row]:
 
 
 def _is_json_lines(head: list[str], suffix: str) -> bool:
-    if suffix != "json":
-        return not head or not (head[0].strip() == "{" or head[0].lstrip().startswith("["))
-    return len(head) > 1 and head[0].lstrip().startswith("{") and head[0].rstrip().endswith("}")
+    first = head[0].strip() if head else ""
+    if len(head) > 1 and first[0] + first[-1] in ("{}", "[]"):
+        return True
+    return suffix != "json" and first != "{" and not first.startswith("[")
 
 
 def _line_rows(lines: Iterable[str]) -> Iterator[Row]:
