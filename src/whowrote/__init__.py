@@ -2,7 +2,18 @@
 
 from whowrote.detector import Detector
 from whowrote.errors import WhowroteError
+from whowrote.explain import Attribution, Explanation
 from whowrote.inputs import Document, read_documents
 from whowrote.result import Reason, Result, Verdict
 
-__all__ = ["Detector", "Document", "Reason", "Result", "Verdict", "WhowroteError", "read_documents"]
+__all__ = [
+    "Attribution",
+    "Detector",
+    "Document",
+    "Explanation",
+    "Reason",
+    "Result",
+    "Verdict",
+    "WhowroteError",
+    "read_documents",
+]

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from whowrote.decision.judge import Judge
 from whowrote.errors import WhowroteError
+from whowrote.explain import Explainer, Explanation
 from whowrote.inputs import MAX_CHARACTERS, Document
 from whowrote.labels import HUMAN
 from whowrote.methods.base import Floats
@@ -69,6 +70,32 @@ class Detector:
         """Judge a stream, such as that of `read_documents`, in order and in flat memory."""
         for measurement in self.measure(documents, include_text=include_text):
             yield measurement.result
+
+    def explain(
+        self,
+        text: str,
+        *,
+        method: str = "auto",
+        target: str | None = None,
+        unit: str = "word",
+        samples: int | None = None,
+        seed: int = 0,
+    ) -> Explanation:
+        """Judge one text, and say how far each part of it moved the score.
+
+        `method` is `exact`, `lime`, `shap`, or `auto`: exact where the model allows it, else lime.
+        `target` names a class to explain in place of "a machine wrote it". `unit` is `word` or
+        `sentence`. `samples` and `seed` govern lime and shap.
+        """
+        explainer = Explainer(self.model, method, target, unit, samples, seed)
+        return explainer.explain(next(self.measure(_as_documents([text]), include_text=True)))
+
+    def explain_documents(
+        self, documents: Iterable[Document], **options: Any
+    ) -> Iterator[Explanation]:
+        """Like `explain`, with the same options, for a stream such as that of `read_documents`."""
+        explainer = Explainer(self.model, **options)
+        return map(explainer.explain, self.measure(documents, include_text=True))
 
     def measure(
         self, documents: Iterable[Document], *, include_text: bool = False

@@ -1,0 +1,134 @@
+"""Choose a way of explaining, and turn a scanned text into its explanation."""
+
+from dataclasses import dataclass, fields, replace
+from itertools import pairwise
+from numbers import Integral
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from whowrote.errors import WhowroteError
+from whowrote.explain import budget
+from whowrote.explain.deletions import Deletions
+from whowrote.explain.exact import phrase_heads, word_values
+from whowrote.explain.explanation import Explanation
+from whowrote.explain.lime import lime
+from whowrote.explain.shap import shap
+from whowrote.explain.standing import standing
+from whowrote.explain.target import Target
+from whowrote.explain.words import Words
+from whowrote.methods.base import Contributions
+from whowrote.model import Model
+
+if TYPE_CHECKING:
+    from whowrote.detector import Measurement
+
+METHODS = ("auto", "exact", "lime", "shap")
+UNITS = ("word", "sentence")
+_SAMPLERS = {"lime": lime, "shap": shap}
+_FALLBACK = "lime"
+
+
+@dataclass(frozen=True)
+class Explainer:
+    """The options of `Detector.explain`, checked once for any number of texts."""
+
+    model: Model
+    method: str = "auto"
+    target: str | None = None
+    unit: str = "word"
+    samples: int | None = None
+    seed: int = 0
+    may_sample: bool = True
+    """When false, `auto` gives no attributions for a model that is not additive."""
+
+    def __post_init__(self) -> None:
+        _check_choice("method", self.method, METHODS)
+        _check_choice("unit", self.unit, UNITS)
+        if self.target is not None:
+            _check_choice("target", self.target, self.model.labels)
+        if self.samples is not None:
+            _check_range("samples", self.samples, budget.FEWEST_SAMPLES, budget.MOST_SAMPLES)
+        _check_range("seed", self.seed, 0, 2**63)
+
+    def explain(self, measurement: "Measurement") -> Explanation:
+        """The measurement must hold its text."""
+        result, logits = measurement.result, measurement.logits
+        bare = Explanation(**{field.name: getattr(result, field.name) for field in fields(result)})
+        if logits is None or result.text is None:
+            return bare
+        log_odds, threshold = measurement.log_odds, measurement.threshold
+        if result.human_rate is not None and log_odds is not None and threshold is not None:
+            bare = replace(bare, standing=standing(self.model, result, log_odds, threshold))
+        target = Target.of(self.model.labels, self.target, logits)
+        output = float(target.log_odds(logits))
+        bare = replace(bare, target=target.name, base=output, output=output)
+
+        words = Words(result.text)
+        if self.method in _SAMPLERS:
+            return self._sampled(bare, words, target, self.method)
+        if (contributions := self.model.method.contributions(words.normal_text)) is not None:
+            return self._exact(bare, words, target, contributions, output)
+        if self.method == "exact":
+            raise WhowroteError(
+                f"a {self.model.method_name} model is not a sum over its words, so it has no "
+                f"exact explanation; use the method lime or shap"
+            )
+        return self._sampled(bare, words, target, _FALLBACK) if self.may_sample else bare
+
+    def _exact(
+        self, bare: Explanation, words: Words, target: Target, parts: Contributions, output: float
+    ) -> Explanation:
+        if not words:
+            return replace(bare, method="exact")
+        values, heads = word_values(words, parts, target), words.sentence_heads()
+        if self.unit == "word":
+            heads = phrase_heads(values, heads)
+        return replace(
+            bare,
+            method="exact",
+            base=output - float(values.sum()),
+            attributions=words.attributions(values, heads),
+        )
+
+    def _sampled(self, bare: Explanation, words: Words, target: Target, method: str) -> Explanation:
+        if not words:
+            return replace(bare, method=method)
+        allowance = budget.budget_for(self.model.method_name)
+        samples = int(self.samples or allowance.samples(len(words)))
+        sentence_heads = words.sentence_heads()
+        asked = sentence_heads if self.unit == "sentence" else np.ones(len(words), dtype=bool)
+        heads = budget.affordable_heads(asked, samples)
+        edges = [*np.flatnonzero(heads).tolist(), len(words)]
+        deletions = Deletions(
+            [" ".join(words.spellings[start:end]) for start, end in pairwise(edges)],
+            lambda texts: target.log_odds(self.model.method.logits(texts)),
+        )
+        allowance.announce(method, samples, len(words))
+        base, values = _SAMPLERS[method](deletions, samples, int(self.seed))
+        sizes = np.diff(edges)
+        notes = () if heads is asked else (self._joined_note(int(asked.sum()), len(sizes)),)
+        return replace(
+            bare,
+            method=method,
+            base=base,
+            attributions=words.attributions(
+                np.repeat(values / sizes, sizes), heads | sentence_heads
+            ),
+            warnings=bare.warnings + notes,
+        )
+
+    def _joined_note(self, units: int, runs: int) -> str:
+        note = f"the {units:,} {self.unit}s were weighed in {runs:,} runs"
+        needed = budget.samples_needed(units)
+        return f"{note}; {needed:,} samples would weigh each alone" if needed else note
+
+
+def _check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise WhowroteError(f"unknown {name} '{value}'; choose from {', '.join(choices)}")
+
+
+def _check_range(name: str, value: object, low: int, high: int) -> None:
+    if not (isinstance(value, Integral) and low <= int(value) <= high):
+        raise WhowroteError(f"{name} is a whole number from {low} to {high:,}, not {value!r}")

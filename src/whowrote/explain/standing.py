@@ -1,0 +1,36 @@
+"""Where a text's score lies among those of human texts like it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from whowrote.model import Model
+from whowrote.result import Result
+
+_BINS = 48
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A histogram of the calibration's human scores from `low` to `high`, all in log-odds."""
+
+    counts: tuple[int, ...]
+    low: float
+    high: float
+    threshold: float
+    log_odds: float
+    """The text's own, which may lie outside the histogram."""
+
+
+def standing(model: Model, result: Result, log_odds: float, threshold: float) -> Standing:
+    calibration = next(
+        (one for one in model.calibrations if result.language in one.languages),
+        model.calibrations[0],
+    )
+    scores = calibration.bands[calibration.band_index(result.words)].all_human_scores
+    # The range leaves the text's score out, so that one report's charts share their axis.
+    low, high = float(scores[len(scores) // 500]), max(float(scores[-1]), threshold)
+    width = (high - low) or 1.0
+    low, high = low - 0.03 * width, high + 0.3 * width
+    counts, _ = np.histogram(scores.clip(min=low), _BINS, (low, high))
+    return Standing(tuple(counts.tolist()), low, high, threshold, log_odds)
