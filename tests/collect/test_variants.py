@@ -103,3 +103,9 @@ def test_documents_are_stored_in_one_group_with_their_variants(collect, tmp_path
 def test_numeric_labels_are_not_guessed_at(collect, table):
     with pytest.raises(WhowroteError, match="labelled 'human'"):
         collect("polished", pytest.fail, table([{"text": TEXT, "label": 0}]))
+
+
+def test_the_opening_ends_with_a_sentence(collect, table, rows):
+    texts = [{"text": f"{n}\n\n{TEXT}", "group": "g"} for n in range(8)]
+    collect("continued", lambda opening: "More.", table(texts))
+    assert [row["text"][-9:] for row in rows()] == ["it. More."] * 8

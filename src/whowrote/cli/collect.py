@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from whowrote.cli.options import text_column_option
 from whowrote.reports.escaping import printable
 
 if TYPE_CHECKING:
@@ -107,7 +108,7 @@ def answers(questions: tuple[str, ...], output: Path, quiet: bool, **options: An
 @_model_options
 @click.option("--instruction", help="What the model is told before each text.")
 @click.option("--system", help="A system message; by default none.")
-@click.option("--text-column", help="By default text.")
+@text_column_option
 def variants(texts: tuple[str, ...], output: Path, quiet: bool, **options: Any) -> None:
     """Polish or continue human TEXTS, or humanise machine ones."""
     from whowrote.collect import collect_variants

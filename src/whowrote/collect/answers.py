@@ -28,8 +28,9 @@ def collect_answers(
     columns = (question_column,) if question_column else ("prompt", "question")
     tasks = [
         Task(
-            question,
-            {
+            subject=question,
+            request=question,
+            columns={
                 **copied(row, ("domain", "language", "source", *QUESTION_COLUMNS)),
                 "label": "machine",
                 "group": cell(row, "group") or fingerprint(question),

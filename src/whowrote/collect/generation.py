@@ -19,6 +19,8 @@ _REASONING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 class Task:
     """One request, and the columns that its row has whatever the reply."""
 
+    subject: str
+    """The user's question or text, from which the row's id follows."""
     request: str
     columns: Row
     finish: Callable[[str], Row | Dropped] | Dropped
@@ -51,7 +53,7 @@ def generate(
         by_id: dict[str, Task] = {}
         for task in tasks:
             by_id.setdefault(
-                fingerprint([out.collection, task.columns["group"], task.request]), task
+                fingerprint([out.collection, task.columns["group"], task.subject]), task
             )
         originals = {task.original["id"] for task in by_id.values() if task.original}
         if strangers := out.ids - by_id.keys() - originals:

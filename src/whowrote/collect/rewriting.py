@@ -1,13 +1,14 @@
 """From a model's reply to a variant's text, such that its label and spans are true."""
 
 import re
+from itertools import accumulate
 
 from whowrote.collect.models import EMPTY, Dropped
 from whowrote.collect.output import Row, fingerprint
+from whowrote.text.sentences import sentence_starts
 
 MIN_WORDS_TO_CONTINUE = 20
 _WORD = re.compile(r"\S+")
-_SENTENCE_END = re.compile(r"[.!?…][\"'”’)]*$")
 _PREAMBLE = re.compile(
     r"\A(?:(?:sure|certainly|of course|okay)[!,.] )?here(?:['’]s| is)\b[^\n]{0,80}"
     r"\b(?:version|text|continuation|rewrite)\b[^\n]{0,80}:\s*\n",
@@ -33,9 +34,11 @@ def opening_of(text: str) -> str | None:
     words = list(_WORD.finditer(text))
     if len(words) < MIN_WORDS_TO_CONTINUE:
         return None
-    middle = words[len(words) * 3 // 10 : len(words) * 7 // 10]
-    places = [word for word in middle if _SENTENCE_END.search(word[0])] or middle
-    return text[: places[int(fingerprint(text), 16) % len(places)].end()]
+    starts = set(sentence_starts(" ".join(word[0] for word in words)))
+    next_offsets = list(accumulate(len(word[0]) + 1 for word in words))
+    middle = range(len(words) * 3 // 10, len(words) * 7 // 10)
+    places = [index for index in middle if next_offsets[index] in starts] or middle
+    return text[: words[places[int(fingerprint(text), 16) % len(places)]].end()]
 
 
 def continuation(opening: str, reply: str) -> Row | Dropped:

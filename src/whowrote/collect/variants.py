@@ -106,8 +106,8 @@ def _task(text: str, row: inputs.Row, kind: str, instruction: str) -> Task:
     if kind == "continued":
         opening = opening_of(text)
         if opening is None:
-            return Task(text, columns, Dropped(f"under {MIN_WORDS_TO_CONTINUE} words"))
+            return Task(text, "", columns, Dropped(f"under {MIN_WORDS_TO_CONTINUE} words"))
         shown, finish = opening, partial(continuation, opening)
         words -= len(opening.split())
     request = f"{instruction.replace('{words}', str(words))}\n\n{shown}"
-    return Task(request, columns, finish, original)
+    return Task(text, request, columns, finish, original)
