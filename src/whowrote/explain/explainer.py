@@ -1,6 +1,6 @@
 """Choose a way of explaining, and turn a scanned text into its explanation."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from itertools import pairwise
 from numbers import Integral
 from typing import TYPE_CHECKING
@@ -15,9 +15,9 @@ from whowrote.explain.explanation import Explanation
 from whowrote.explain.lime import lime
 from whowrote.explain.shap import shap
 from whowrote.explain.standing import standing
-from whowrote.explain.target import Target
+from whowrote.explain.target import Flags, Target
 from whowrote.explain.words import Words
-from whowrote.methods.base import Contributions
+from whowrote.methods.base import Contributions, Floats
 from whowrote.model import Model
 
 if TYPE_CHECKING:
@@ -27,6 +27,17 @@ METHODS = ("auto", "exact", "lime", "shap")
 UNITS = ("word", "sentence")
 _SAMPLERS = {"lime": lime, "shap": shap}
 _FALLBACK = "lime"
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A value for each word, and the runs of words that are reported as one."""
+
+    method: str
+    base: float
+    values: Floats = field(default_factory=lambda: np.zeros(0))
+    heads: Flags = field(default_factory=lambda: np.zeros(0, dtype=bool))
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -54,7 +65,7 @@ class Explainer:
     def explain(self, measurement: "Measurement") -> Explanation:
         """The measurement must hold its text."""
         result, logits = measurement.result, measurement.logits
-        bare = Explanation(**{field.name: getattr(result, field.name) for field in fields(result)})
+        bare = Explanation(**{one.name: getattr(result, one.name) for one in fields(result)})
         if logits is None or result.text is None:
             return bare
         log_odds, threshold = measurement.log_odds, measurement.threshold
@@ -62,38 +73,43 @@ class Explainer:
             bare = replace(bare, standing=standing(self.model, result, log_odds, threshold))
         target = Target.of(self.model.labels, self.target, logits)
         output = float(target.log_odds(logits))
-        bare = replace(bare, target=target.name, base=output, output=output)
-
         words = Words(result.text)
+        if (weights := self.weigh(words, target, output)) is None:
+            return replace(bare, target=target.name, output=output)
+        return replace(
+            bare,
+            method=weights.method,
+            target=target.name,
+            base=weights.base,
+            output=output,
+            attributions=words.attributions(weights.values, weights.heads) if words else (),
+            warnings=bare.warnings + weights.notes,
+        )
+
+    def weigh(self, words: Words, target: Target, output: float) -> Weights | None:
+        """Each word's value. None only where sampling is needed and not allowed."""
         if self.method in _SAMPLERS:
-            return self._sampled(bare, words, target, self.method)
+            return self._sampled(words, target, output, self.method)
         if (contributions := self.model.method.contributions(words.normal_text)) is not None:
-            return self._exact(bare, words, target, contributions, output)
+            return self._exact(words, target, output, contributions)
         if self.method == "exact":
             raise WhowroteError(
                 f"a {self.model.method_name} model is not a sum over its words, so it has no "
                 f"exact explanation; use the method lime or shap"
             )
-        return self._sampled(bare, words, target, _FALLBACK) if self.may_sample else bare
+        return self._sampled(words, target, output, _FALLBACK) if self.may_sample else None
 
-    def _exact(
-        self, bare: Explanation, words: Words, target: Target, parts: Contributions, output: float
-    ) -> Explanation:
+    def _exact(self, words: Words, target: Target, output: float, parts: Contributions) -> Weights:
         if not words:
-            return replace(bare, method="exact")
+            return Weights("exact", output)
         values, heads = word_values(words, parts, target), words.sentence_heads()
         if self.unit == "word":
             heads = phrase_heads(values, heads)
-        return replace(
-            bare,
-            method="exact",
-            base=output - float(values.sum()),
-            attributions=words.attributions(values, heads),
-        )
+        return Weights("exact", output - float(values.sum()), values, heads)
 
-    def _sampled(self, bare: Explanation, words: Words, target: Target, method: str) -> Explanation:
+    def _sampled(self, words: Words, target: Target, output: float, method: str) -> Weights:
         if not words:
-            return replace(bare, method=method)
+            return Weights(method, output)
         allowance = budget.budget_for(self.model.method_name)
         samples = int(self.samples or allowance.samples(len(words)))
         sentence_heads = words.sentence_heads()
@@ -108,15 +124,8 @@ class Explainer:
         base, values = _SAMPLERS[method](deletions, samples, int(self.seed))
         sizes = np.diff(edges)
         notes = () if heads is asked else (self._joined_note(int(asked.sum()), len(sizes)),)
-        return replace(
-            bare,
-            method=method,
-            base=base,
-            attributions=words.attributions(
-                np.repeat(values / sizes, sizes), heads | sentence_heads
-            ),
-            warnings=bare.warnings + notes,
-        )
+        by_word = np.repeat(values / sizes, sizes)
+        return Weights(method, base, by_word, heads | sentence_heads, notes)
 
     def _joined_note(self, units: int, runs: int) -> str:
         note = f"the {units:,} {self.unit}s were weighed in {runs:,} runs"
