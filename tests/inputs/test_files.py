@@ -197,3 +197,8 @@ def test_plain_text_imports_no_format_library():
     length, *modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert length == "5"
     assert not {"chardet", "lxml", "openpyxl", "pyarrow", "pypdfium2"} & set(modules)
+
+
+@pytest.mark.parametrize(("name", "tag"), [("a.docx", "<a/>"), ("a.html", "<a>"), ("a.rtf", "{}")])
+def test_endless_markup_is_refused(name, tag):
+    assert "tags" in error_of(write_document(Path(name), [Markup(tag * 5_000_001)]))

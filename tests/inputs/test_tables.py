@@ -227,3 +227,9 @@ def test_read_rows_refuses_what_is_no_table(tmp_path):
         list(read_rows("a.txt"))
     with pytest.raises(WhowroteError, match="no such file"):
         list(read_rows("b.csv"))
+
+
+@pytest.mark.parametrize("rows", ["1,Hello,text\n2,Bye,image", "a,Hello,text\nb,Bye,text"])
+def test_a_cell_that_says_text_is_not_the_header(read, rows):
+    (document,) = read("a.csv", f"id,body,type\n{rows}\n")
+    assert "'id', 'body', 'type'" in document.error

@@ -8,6 +8,7 @@ from whowrote.errors import WhowroteError
 from whowrote.inputs.limits import MAX_FILE_BYTES, MAX_ZIP_DEPTH, MAX_ZIP_MEMBERS, check_bytes
 from whowrote.inputs.sources import Source, is_litter, natural_key
 
+DOCX_BODIES = ("word/document.xml", "word/document2.xml")  # The second is Word for the web's.
 _ENCRYPTED_FLAG = 0x1
 _UTF8_NAME_FLAG = 0x800
 
@@ -27,7 +28,7 @@ def packed_format(source: Source) -> str:
     """Tell docx, xlsx, odt and a plain zip apart by what they hold."""
     with open_zip(source) as archive:
         names = set(archive.namelist())
-    if any(name.startswith("word/document") for name in names):
+    if names.intersection(DOCX_BODIES):
         return "docx"
     if "xl/workbook.xml" in names:
         return "xlsx"

@@ -1,13 +1,14 @@
 """The XML parts of docx, odt and xlsx files, read without expanding entities."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NoReturn, Protocol
 from xml.parsers import expat
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 from whowrote.errors import WhowroteError
 from whowrote.inputs.archives import check_readable
-from whowrote.inputs.limits import MAX_MARKUP_BYTES, MEGABYTE, check_bytes
+from whowrote.inputs.limits import MAX_MARKUP_BYTES, MEGABYTE, check_bytes, check_tags
 from whowrote.inputs.sources import Source
 
 _MAX_DEPTH = 1000
@@ -29,15 +30,15 @@ def parse_part(source: Source, archive: ZipFile, name: str, handler: Handler) ->
     check_readable(member)
     check_bytes(member.file_size, MAX_MARKUP_BYTES, "the unpacked document")
     source.expansion.add(member.file_size)
+    check_tags(sum(chunk.count(b"<") for chunk in _chunks(archive, member)))
     events = _Events(handler)
     parser = _parser()
     parser.buffer_text = True
     parser.StartElementHandler = events.start
     parser.EndElementHandler = events.end
     parser.CharacterDataHandler = events.data
-    with archive.open(member) as part:
-        while chunk := part.read(MEGABYTE):
-            parser.Parse(chunk)
+    for chunk in _chunks(archive, member):
+        parser.Parse(chunk)
     parser.Parse(b"", True)
 
 
@@ -51,9 +52,15 @@ def refuse_entities(archive: ZipFile) -> None:
         check_readable(member)
         parser = _parser()
         parser.StartElementHandler = stop
-        with archive.open(member) as part, suppress(StopIteration, expat.ExpatError):
-            while chunk := part.read(MEGABYTE):
+        with suppress(StopIteration, expat.ExpatError):
+            for chunk in _chunks(archive, member):
                 parser.Parse(chunk)
+
+
+def _chunks(archive: ZipFile, member: ZipInfo) -> Iterator[bytes]:
+    with archive.open(member) as part:
+        while chunk := part.read(MEGABYTE):
+            yield chunk
 
 
 def _parser() -> expat.XMLParserType:

@@ -88,7 +88,7 @@ def input_files(inputs: Iterable[str | Path]) -> Iterator[Path]:
 
 def expand(inputs: Iterable[str | Path]) -> Iterator[tuple[str, Exception | None]]:
     """Each path to read, with the reason if it is known to be unreadable."""
-    for given in map(os.fspath, inputs):
+    for given in map(str, inputs):
         if given == STANDARD_INPUT or not os.path.isdir(given):  # noqa: PTH112 (never raises)
             yield given, None
             continue
@@ -118,7 +118,7 @@ def _walk(folder: str, seen: set[str]) -> Iterator[tuple[str, Exception | None]]
                 yield entry.path, None
             else:  # Opening a pipe would wait for ever.
                 yield entry.path, WhowroteError("this is a broken link or not a regular file")
-        except OSError as error:
+        except (OSError, RecursionError) as error:
             yield entry.path, error
 
 

@@ -1,6 +1,6 @@
 """Word documents, as they read with every tracked change accepted."""
 
-from whowrote.inputs.archives import open_zip
+from whowrote.inputs.archives import DOCX_BODIES, open_zip
 from whowrote.inputs.office import parse_part
 from whowrote.inputs.prose.blocks import Blocks, Styles
 from whowrote.inputs.records import Document
@@ -27,8 +27,7 @@ def read(source: Source) -> Document:
         names = archive.namelist()
         if "word/styles.xml" in names:
             parse_part(source, archive, "word/styles.xml", _StyleSheet(styles))
-        # Word for the web calls it document2.xml.
-        parse_part(source, archive, min(n for n in names if n.startswith("word/document")), body)
+        parse_part(source, archive, next(name for name in DOCX_BODIES if name in names), body)
     return Document(source.name, body.blocks.text(), warnings=tuple(body.warnings))
 
 

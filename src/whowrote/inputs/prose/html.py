@@ -10,7 +10,7 @@ from lxml import etree
 
 from whowrote.errors import WhowroteError
 from whowrote.inputs.decoding import encoding_of, is_utf8
-from whowrote.inputs.limits import MAX_MARKUP_BYTES
+from whowrote.inputs.limits import MAX_MARKUP_BYTES, check_tags
 from whowrote.inputs.prose.blocks import Blocks, Kind
 from whowrote.inputs.records import Document
 from whowrote.inputs.sources import Source
@@ -45,6 +45,7 @@ _DECLARED_CHARSET = re.compile(
 def read(source: Source) -> Document:
     source.check_size(MAX_MARKUP_BYTES)
     data = source.stream.read()
+    check_tags(data.count(b"<"))
     markup = data.decode(_encoding(data), "replace")
     page = _Page()
     if markup.strip():
@@ -134,7 +135,5 @@ class _Page:
 
 def _is_hidden(attributes: Mapping[str, str]) -> bool:
     return bool(attributes) and (
-        "hidden" in attributes
-        or attributes.get("aria-hidden") == "true"
-        or _HIDING_STYLE.search(attributes.get("style", "")) is not None
+        "hidden" in attributes or _HIDING_STYLE.search(attributes.get("style", "")) is not None
     )

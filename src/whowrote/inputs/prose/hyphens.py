@@ -30,7 +30,7 @@ def mend_hyphens(text: str, *, hyphenates: bool) -> str:
         return True if left + right in words or _ENDING.fullmatch(right) else None
 
     known = [is_split(left, right) for left, right in _BROKEN_WORD.findall(text)]
-    hyphenates = hyphenates or known.count(True) > len(known) / 5
+    hyphenates = hyphenates or known.count(True) > len(known) / 10
 
     def mend(match: re.Match[str]) -> str:
         left, right = match.groups()

@@ -14,7 +14,7 @@ _PAGE_NUMBER = re.compile(
     r"(?: ?(?:of|/|de|из) ?[0-9]{1,4})?[-–—)\] ]*|[0-9]+ ?\| ?p ?a ?g ?e",
     re.IGNORECASE,
 )
-_BULLET = re.compile("[•◦▪■●○‣\uf0a7\uf0b7] *")
+_BULLET = re.compile("[•◦▪■●○‣\uf000-\uf0ff] *")  # The range is symbol fonts'.
 _SENTENCE_END = re.compile(r"""[.!?:…]["'”’»)\]]*$""")
 # A line may break inside a word, or beside a dash that has no spaces around it.
 _UNSPACED_BREAK = re.compile(rf"(?:{BREAK}|[^\s-](?:-+|[—–\u00ad]))\n|\n—\S")
@@ -37,6 +37,15 @@ class Line(NamedTuple):
     @property
     def width(self) -> float:
         return self.right - self.left
+
+    def continued_by(self, other: "Line") -> "Line | None":
+        """Both as one line, if `other` follows on directly, as after a raised note number."""
+        gap, size = other.left - self.right, max(self.size, other.size)
+        if not (-1 < gap < size and abs(self.baseline - other.baseline) < size / 2):
+            return None
+        text = self.text + (" " if gap > size / 6 else "") + other.text
+        larger = self if self.size >= other.size else other
+        return Line(text, self.left, other.right, larger.baseline, size)
 
 
 class Page(NamedTuple):

@@ -64,7 +64,7 @@ def _open(source: Source) -> pdfium.PdfDocument:
 
 def _lines(page: pdfium.PdfTextPage) -> list[Line]:
     text = page.get_text_range(errors="surrogatepass").replace("\x02", BREAK)
-    lines = []
+    lines: list[Line] = []
     wide_characters = 0  # PDFium counts in UTF-16 units.
     for match in _LINE.finditer(text):
         content = match[0].rstrip()
@@ -75,7 +75,11 @@ def _lines(page: pdfium.PdfTextPage) -> list[Line]:
         _, right, last_baseline, last_size = _place(page, first + units - 1)
         if last_size > size:  # The line may begin with a raised note number or a small bullet.
             baseline, size = last_baseline, last_size
-        lines.append(Line(mend_surrogates(content), left, right, baseline, size))
+        line = Line(mend_surrogates(content), left, right, baseline, size)
+        if lines and (joined := lines[-1].continued_by(line)):
+            lines[-1] = joined
+        else:
+            lines.append(line)
     return lines
 
 

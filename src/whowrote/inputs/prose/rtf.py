@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from whowrote.errors import WhowroteError
 from whowrote.inputs.decoding import mend_surrogates
-from whowrote.inputs.limits import MAX_FILE_BYTES
+from whowrote.inputs.limits import MAX_FILE_BYTES, check_tags
 from whowrote.inputs.prose.blocks import Blocks, Styles
 from whowrote.inputs.records import Document
 from whowrote.inputs.sources import Source
@@ -47,6 +47,8 @@ def read(source: Source) -> Document:
     data = source.stream.read().removeprefix(codecs.BOM_UTF8).lstrip()
     if not data.startswith(b"{\\rtf"):
         raise WhowroteError("the file is damaged, or is not really a .rtf file")
+    spelt_letters = data.count(b"\\'") + data.count(b"\\u")
+    check_tags(data.count(b"{") + data.count(b"\\") - spelt_letters)
     return Document(source.name, mend_surrogates(_Reader().read(data)))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from whowrote.inputs.columns import Columns
 
 SEARCHED_ROWS = 100
+_LONGEST_NAME = 60
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,26 @@ def find_header(first_rows: Iterable[Sequence[Any]], columns: Columns) -> Header
         if not is_blank(cells):
             names = ["" if cell is None else str(cell).strip() for cell in cells]
             rows.append(Header(index, names, columns.first_missing(names) is None))
-    for row, following in zip(rows, [*rows[1:], None], strict=False):
-        if row.complete:
-            is_title = row.width == 1 and following and following.complete and following.width > 1
-            if not is_title:
-                return row
+    for index, row in enumerate(rows):
+        if row.complete and not _is_title(rows, index):
+            return _true_header(rows, index)
     return next((row for row in rows if row.width > 1), rows[0] if rows else Header(0, [], False))
+
+
+def _is_title(rows: list[Header], index: int) -> bool:
+    """Whether a lone cell such as "Text" stands right above the real header."""
+    below = rows[index + 1 : index + 2]
+    return rows[index].width == 1 and any(row.complete and row.width > 1 for row in below)
+
+
+def _true_header(rows: list[Header], index: int) -> Header:
+    """The row at `index`, unless it is data that happens to hold a name, as a "type" column may."""
+    row = rows[index]
+    looks_like_data = any(name.isdigit() or len(name) > _LONGEST_NAME for name in row.names) or any(
+        other.complete and other.names != row.names for other in rows[index + 1 :]
+    )
+    as_wide = (above for above in rows[:index] if above.width >= max(row.width, 2))
+    return next(as_wide, row) if looks_like_data else row
 
 
 def is_blank(cells: Iterable[Any]) -> bool:
