@@ -1,5 +1,8 @@
 """`whowrote scan`."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import click
 
 from whowrote.cli import options
@@ -9,11 +12,18 @@ from whowrote.detector import Detector
 from whowrote.errors import WhowroteError
 from whowrote.inputs import read_documents
 from whowrote.progress import with_progress
+from whowrote.reports.explanation_html import within_limits, write_report
 from whowrote.reports.records import result_columns, write_csv, write_jsonl, write_parquet
 from whowrote.reports.terminal import write_terminal
 from whowrote.result import Result
 
-_FORMATS = {".txt": "text", ".jsonl": "jsonl", ".csv": "csv", ".parquet": "parquet"}
+_FORMATS = {
+    ".txt": "text",
+    ".jsonl": "jsonl",
+    ".csv": "csv",
+    ".parquet": "parquet",
+    ".html": "html",
+}
 
 
 @click.command("scan")
@@ -52,8 +62,12 @@ def command(
     documents = failures.reported(
         read_documents(inputs, text_column=text_column, id_column=id_column)
     )
-    results = detector.scan_documents(documents, include_text=include_text)
     with binary_output(output, [*inputs, model]) as stream:
+        results: Iterator[Any] = (
+            detector.explain_documents(within_limits(documents), may_sample=False)
+            if format_ == "html"
+            else detector.scan_documents(documents, include_text=include_text)
+        )
         if not stream.isatty():  # Results that scroll past are progress enough.
             results = with_progress(results, "texts")
         elif format_ == "parquet":
@@ -67,6 +81,8 @@ def command(
                     write_jsonl(records, out)
                 elif format_ == "csv":
                     write_csv(records, out, result_columns(include_text=include_text))
+                elif format_ == "html":
+                    write_report(results, out, fpr=detector.fpr)
                 else:
                     write_terminal(results, out, fpr=detector.fpr)
     failures.exit_if_any()

@@ -1,0 +1,113 @@
+"""What every rendering of an explanation shows: the marked text and the strongest phrases."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from whowrote.explain import Attribution, Explanation
+from whowrote.labels import HUMAN, MACHINE
+
+STRONGEST = 10
+_LONGEST_PHRASE = 90
+_MOST_MARKS = 10_000
+_LEVELS = (0.25, 0.5, 0.8)
+"""Shares of a strong attribution's size at which a mark appears, and then darkens."""
+_LINE_END = re.compile("[\r\v\f\x85\u2028\u2029]")
+# A long line wraps if the next begins with a small letter, or if it ends in mid-sentence.
+_WRAPPED_LINE = re.compile(r"\n(?<=.{50}\n)(?=[^\W\d_])(?:(?![A-Z])|(?<=[\w,]\n)|(?<=[\w,] \n))")
+_METHODS = {
+    "exact": "The weights are exact: they are the terms of the model's own sum.",
+    "lime": "The weights are estimates (LIME), from copies of the text with parts deleted.",
+    "shap": "The weights are estimates (SHAP), from copies of the text with parts deleted.",
+}
+
+
+class Piece(NamedTuple):
+    """A stretch of the text. Level 0 is unmarked."""
+
+    text: str
+    level: int = 0
+    value: float = 0.0
+    tone: str = ""
+
+
+class Phrase(NamedTuple):
+    text: str
+    value: float
+    share: float
+    """Of the strongest phrase on either side."""
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    tone: str
+    """`human` or `machine`: which of the two colours stands for this side."""
+    phrases: list[Phrase]
+
+
+def shown_attributions(explanation: Explanation) -> tuple[Attribution, ...]:
+    """None for a text whose score means nothing, as its marks would mean no more."""
+    scored = explanation.score is not None or explanation.classes
+    return explanation.attributions if scored else ()
+
+
+def method_sentence(explanation: Explanation) -> str:
+    return _METHODS[explanation.method] if explanation.method else ""
+
+
+def sides(explanation: Explanation) -> list[Side]:
+    """The side of positive values, then the other. A phrase is listed once, at its strongest."""
+    attributions = sorted(shown_attributions(explanation), key=lambda one: -abs(one.value))
+    if not attributions:
+        return []
+    target, text = explanation.target, explanation.text or ""
+    names = (MACHINE, HUMAN) if target is None else (target, "another class")
+    found = []
+    for name, tone, sign in zip(names, _tones(explanation), (1, -1), strict=True):
+        phrases: dict[str, Phrase] = {}
+        for one in attributions:
+            if sign * one.value > 0:
+                words = _shortened(text[one.start : one.end])
+                share = abs(one.value / attributions[0].value)
+                phrases.setdefault(words.casefold(), Phrase(words, one.value, share))
+                if len(phrases) == STRONGEST:
+                    break
+        found.append(Side(name, tone, list(phrases.values())))
+    return found
+
+
+def unwrapped(text: str) -> str:
+    """The same length of text, with spaces for the line ends that only wrapped a paragraph."""
+    return _WRAPPED_LINE.sub(" ", _LINE_END.sub("\n", text.replace("\r\n", " \n")))
+
+
+def pieces(explanation: Explanation, text: str) -> Iterator[Piece]:
+    """Cut `text`, the explanation's own or one laid out anew at the same length, at its marks."""
+    attributions, position = shown_attributions(explanation), 0
+    sizes = np.sort(np.abs([one.value for one in attributions]))
+    if sizes.any():
+        strong = np.quantile(sizes, 0.97) or sizes[-1]
+        faintest = sizes[-_MOST_MARKS:][0]
+        positive, negative = _tones(explanation)
+        for one in attributions:
+            level = bisect_right(_LEVELS, abs(one.value) / strong)
+            if level and abs(one.value) >= faintest:
+                yield Piece(text[position : one.start])
+                tone = positive if one.value > 0 else negative
+                yield Piece(text[one.start : one.end], level, one.value, tone)
+                position = one.end
+    yield Piece(text[position:])
+
+
+def _tones(explanation: Explanation) -> tuple[str, str]:
+    return (HUMAN, MACHINE) if explanation.target == HUMAN else (MACHINE, HUMAN)
+
+
+def _shortened(phrase: str) -> str:
+    phrase = " ".join(phrase.split())
+    return phrase if len(phrase) <= _LONGEST_PHRASE else phrase[: _LONGEST_PHRASE - 1] + "…"

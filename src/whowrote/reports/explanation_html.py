@@ -1,0 +1,127 @@
+"""The report to hand over: one HTML file for any number of explained texts."""
+
+import base64
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TextIO
+
+from whowrote.errors import WhowroteError
+from whowrote.explain import Explanation
+from whowrote.explain.standing import Standing
+from whowrote.inputs import MAX_CHARACTERS, Document
+from whowrote.reports import wording
+from whowrote.reports.explanation import Piece, Side, method_sentence, pieces, sides, unwrapped
+from whowrote.reports.html import TEMPLATES, render
+from whowrote.result import Verdict
+
+MOST_TEXTS = 2_000
+_CHART_WIDTH, _CHART_HEIGHT = 400, 64
+_LIMITS = (
+    wording.CAUTION,
+    "It cannot show who wrote a text, with which tool, or whether help was allowed.",
+    "A marked phrase shows what moved this model's score. It does not show that a machine or a "
+    "person wrote that phrase: every text has marks of both kinds.",
+    "The comparison holds for writing like the model's calibration texts. Translations, "
+    "formulaic writing and text put through a grammar tool can score higher.",
+    "A low score does not rule a machine out: edited text and newer models are often missed.",
+)
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A `Standing` in the coordinates of its picture."""
+
+    bars: str
+    threshold: float
+    marker: float
+
+
+class Card:
+    """What the macro `result_card` of templates/result.html shows of one text."""
+
+    def __init__(self, explanation: Explanation) -> None:
+        self.result = explanation
+        self.headline = _sentence_case(wording.headline(explanation))
+        self.rate_sentence = wording.human_rate_sentence(explanation)
+        self.method_sentence = method_sentence(explanation)
+        self.notes = [_sentence_case(warning) for warning in explanation.warnings]
+        self.score, self.human_rate = _score(explanation.score), _rate(explanation.human_rate)
+        self.chart = explanation.standing and _chart(explanation.standing)
+        self.classes = sorted((explanation.classes or {}).items(), key=lambda pair: -pair[1])
+        self.sides: list[Side] = sides(explanation)
+        self.pieces: list[Piece] = list(pieces(explanation, unwrapped(explanation.text or "")))
+
+
+def within_limits(documents: Iterable[Document]) -> list[Document]:
+    """Read them all first, so that too many for one page are refused before any is explained."""
+    read, characters = [], 0
+    for document in documents:
+        read.append(document)
+        characters += len(document.text)
+        if len(read) > MOST_TEXTS or characters > MAX_CHARACTERS:
+            raise WhowroteError(
+                f"an HTML report holds at most {MOST_TEXTS:,} texts and {MAX_CHARACTERS:,} "
+                f"characters; give it fewer, or choose another format"
+            )
+    return read
+
+
+def write_report(explanations: Iterable[Explanation], out: TextIO, *, fpr: float) -> None:
+    tally, cards, unreadable = wording.Tally(), [], []
+    for explanation in explanations:
+        tally.add(explanation)
+        if explanation.error is None:
+            cards.append(Card(explanation))
+        else:
+            unreadable.append(explanation)
+    script = (TEMPLATES / "sort.js").read_text(encoding="utf-8")
+    page = render(
+        "report.html",
+        cards=cards,
+        unreadable=unreadable,
+        tally=tally,
+        verdicts=list(Verdict),
+        fpr=fpr,
+        limits=_LIMITS,
+        models=sorted({card.result.model for card in cards} | {one.model for one in unreadable}),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    out.write(page)
+
+
+def notebook_html(explanation: Explanation) -> str:
+    """One card, whose styles touch nothing else on the page."""
+    return render("notebook.html", card=Card(explanation), caution=wording.CAUTION)
+
+
+def _chart(standing: Standing) -> Chart:
+    def place(log_odds: float) -> float:
+        share = (log_odds - standing.low) / (standing.high - standing.low)
+        return round(_CHART_WIDTH * min(max(share, 0.015), 0.985), 1)
+
+    step, tallest = _CHART_WIDTH / len(standing.counts), max(standing.counts)
+    # The few highest human scores matter most here, so no bar is too low to see.
+    bars = "".join(
+        f"M{(index + 0.5) * step:.1f} 0v-{max(_CHART_HEIGHT * count / tallest, 1.5):.1f}"
+        for index, count in enumerate(standing.counts)
+        if count
+    )
+    return Chart(bars, place(standing.threshold), place(standing.log_odds))
+
+
+def _score(score: float | None) -> str | None:
+    """Never rounded to a certainty."""
+    if score is None:
+        return None
+    return "> 0.99" if score > 0.99 else "< 0.01" if score < 0.01 else f"{score:.2f}"
+
+
+def _rate(rate: float | None) -> str | None:
+    if rate is None:
+        return None
+    return "none seen" if rate == 0 else f"{rate:.0%}" if rate >= 0.1 else f"{100 * rate:.2g}%"
+
+
+def _sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
