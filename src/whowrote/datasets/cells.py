@@ -21,6 +21,12 @@ def cell_text(value: Any) -> str:
     return match[1] if (match := _WHOLE_NUMBER.fullmatch(text)) else text
 
 
+def cell_texts(values: Any) -> list[str]:
+    """Of one value or several."""
+    is_several = isinstance(values, Iterable) and not isinstance(values, str)
+    return list(map(cell_text, values if is_several else [values]))
+
+
 def listed(values: Iterable[str]) -> str:
     """The first few distinct values, for a message."""
     shown = [repr(value[:_LONGEST_SHOWN]) for value in sorted(set(values))]

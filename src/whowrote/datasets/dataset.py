@@ -115,13 +115,15 @@ def in_class_order(labels: Iterable[str]) -> tuple[str, ...]:
 
 def row_problem(text: Any, label: Any) -> str | None:
     """Why a text and its label cannot be used."""
-    if not isinstance(text, str):
-        return f"the text is {type(text).__name__}, not text" if cell_text(text) else "no text"
-    if len(text) > MAX_CHARACTERS:
-        return TOO_LONG
     if isinstance(label, list | dict | bytes):
         return "the label is a list, an object or binary data, not a word or a number"
-    return None if cell_text(label) else "no label"
+    return text_problem(text) or (None if cell_text(label) else "no label")
+
+
+def text_problem(text: Any) -> str | None:
+    if not isinstance(text, str):
+        return f"the text is {type(text).__name__}, not text" if cell_text(text) else "no text"
+    return TOO_LONG if len(text) > MAX_CHARACTERS else None
 
 
 def plain_id(value: Any) -> str | int:

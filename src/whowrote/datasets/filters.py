@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from whowrote.datasets.cells import cell_text
+from whowrote.datasets.cells import cell_text, cell_texts
 from whowrote.errors import WhowroteError
 from whowrote.inputs import Row
 
@@ -36,5 +36,4 @@ def _parsed(text: str) -> Condition:
 
 
 def _condition(column: str, values: Any) -> Condition:
-    several = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
-    return Condition(column, frozenset(cell_text(value).casefold() for value in several))
+    return Condition(column, frozenset(text.casefold() for text in cell_texts(values)))

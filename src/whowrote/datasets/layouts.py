@@ -1,8 +1,10 @@
 """How the shared tasks' files give their labels."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from whowrote.datasets.cells import cell_text, listed
+from whowrote.datasets.naming import class_names
 from whowrote.errors import WhowroteError
 from whowrote.inputs import Row
 from whowrote.labels import HUMAN, MACHINE
@@ -26,7 +28,14 @@ AUTEXTIFICATION_GENERATORS = {
     "F": "text-davinci-003",
 }
 
-_PAN_KIND_WORDS = ("human", "polish", "humaniz", "continu", "mixed", "edit")
+_PAN_KIND_WORDS = {
+    "0": "fully human",
+    "1": "polished",
+    "2": "humanized",
+    "3": "continued",
+    "4": "mixed",
+    "5": "edited",
+}
 _TASK_LABELS = {
     "pan25": {"0": HUMAN, "1": MACHINE},
     "pan25-kinds": {str(number): kind for number, kind in enumerate(PAN_KINDS)},
@@ -68,7 +77,9 @@ def meaning_of_numbers(rows: Sequence[Row], labels: Sequence[str]) -> dict[str, 
         if all(_is_pan_kind(number, words) for number, words in pairs):
             return _TASK_LABELS["pan25-kinds"]
         if len(pairs) == len(numbers) and all(words for _, words in pairs):
-            return dict(pairs)
+            with suppress(WhowroteError):  # Words that are no clearer than the numbers.
+                names = class_names({words for _, words in pairs})
+                return {number: names[words] for number, words in pairs}
     if numbers <= {"0", "1"} and "model" in rows[0]:
         said = {
             (number, raid_label(cell_text(row.get("model"))))
@@ -80,8 +91,4 @@ def meaning_of_numbers(rows: Sequence[Row], labels: Sequence[str]) -> dict[str, 
 
 
 def _is_pan_kind(number: str, words: str) -> bool:
-    cues = dict(zip(_TASK_LABELS["pan25-kinds"], _PAN_KIND_WORDS, strict=True))
-    words = words.casefold()
-    if number == "0" and ("machine" in words or "non" in words or "not" in words):
-        return False
-    return number in cues and cues[number] in words
+    return number in _PAN_KIND_WORDS and _PAN_KIND_WORDS[number] in words.casefold()

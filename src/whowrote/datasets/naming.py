@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from typing import TypeAlias
 
-from whowrote.datasets.cells import cell_text, listed
+from whowrote.datasets.cells import cell_texts, listed
 from whowrote.errors import WhowroteError
 from whowrote.labels import HUMAN, KINDS, MACHINE
 
@@ -35,8 +35,13 @@ def class_names(
 ) -> dict[str, str]:
     """The class of each distinct label. Raises where that would take a guess."""
     spellings = {_key(label): label for label in sorted(labels, reverse=True)}
-    humans = _named(human_label, "--human-label", spellings)
-    machines = _named(machine_label, "--machine-label", spellings)
+    humans, machines = _named(human_label), _named(machine_label)
+    if len(spellings) > 1 or not spellings.keys() <= humans | machines:  # One class may be all.
+        for option, keys in (("--human-label", humans), ("--machine-label", machines)):
+            if absent := keys - spellings.keys():
+                raise WhowroteError(
+                    f"{option} {listed(absent)} is not among the labels ({listed(labels)})"
+                )
     if both := humans & machines:
         raise WhowroteError(f"{listed(both)} cannot be both the human and the machine label")
     names = {key: _KNOWN[key] for key in spellings if key in _KNOWN}
@@ -58,25 +63,16 @@ def _key(label: str) -> str:
     return re.sub(r"(?<=\w)[\s_-]+", "_", label.casefold())
 
 
-def _named(given: Named, option: str, spellings: dict[str, str]) -> set[str]:
-    if given is None:
-        return set()
-    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    keys = {_key(text): text for text in map(cell_text, several)}
-    if absent := keys.keys() - spellings.keys():
-        raise WhowroteError(
-            f"{option} {listed(keys[key] for key in absent)} is not among the labels "
-            f"({listed(spellings.values())})"
-        )
-    return set(keys)
+def _named(given: Named) -> set[str]:
+    return set() if given is None else {_key(text) for text in cell_texts(given)}
 
 
 def _refuse_to_guess(spellings: dict[str, str], names: dict[str, str]) -> None:
     rest = spellings.keys() - names.keys()
     has_human = HUMAN in names.values()
     # Two codes beside words come from files that were labelled in different ways.
-    codes = {key for key in rest if _CODE.fullmatch(key)}
-    unclear = codes if len(codes) <= 2 else set()
+    codes = {key for key in spellings if _CODE.fullmatch(key)}
+    unclear = codes & rest if len(codes) <= 2 else set()
     if len(spellings) <= 2 and not has_human:
         unclear = rest
     if unclear:

@@ -51,10 +51,11 @@ def read_dataset(
     # A filter that keeps one of two classes must not change what its label means.
     everywhere = reader.labels_left_out.union(reader.labels) - {""}
     present = everywhere if len(everywhere) == 2 else set(reader.labels)
-    names = class_names(present, human_label, machine_label)
+    named_by_task = task is not None and not reader.labels_are_named
+    names = {} if named_by_task else class_names(present, human_label, machine_label)
     return Dataset(
         texts=reader.texts,
-        labels=[names[label] for label in reader.labels],
+        labels=[names.get(label, label) for label in reader.labels],
         ids=reader.ids,
         groups=group_names(reader.groups) if any(reader.groups) else None,
         columns=reader.columns,

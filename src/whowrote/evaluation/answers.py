@@ -1,0 +1,70 @@
+"""What a model answers in each shared task. An answer depends on its own text alone."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from whowrote.datasets.cells import listed
+from whowrote.datasets.layouts import AUTEXTIFICATION_GENERATORS, PAN_KINDS
+from whowrote.errors import WhowroteError
+from whowrote.evaluation.scores import Scores, Words, probabilities
+from whowrote.labels import HUMAN
+from whowrote.methods.base import Floats, Integers
+
+PAN_NO_ANSWER = 0.5
+_LETTERS = {letter: letter for letter in AUTEXTIFICATION_GENERATORS} | {
+    name: letter for letter, name in AUTEXTIFICATION_GENERATORS.items()
+}
+
+
+def pan_scores(scores: Scores) -> Floats:
+    """Above 0.5 just where the score passes the model's threshold, and never exactly 0.5."""
+    margins = machine_log_odds(scores) - scores.thresholds
+    shares = probabilities(margins)
+    just_below, just_above = np.nextafter(PAN_NO_ANSWER, [0, 1])
+    return np.where(margins > 0, np.maximum(shares, just_above), np.minimum(shares, just_below))
+
+
+def pan_kinds(scores: Scores) -> Integers:
+    """The number of the likeliest of PAN's classes, which do not include plain `machine`."""
+    known = [kind for kind in PAN_KINDS if kind in scores.labels]
+    if len(known) < 2:
+        raise WhowroteError(
+            f"this task needs a model trained on PAN's kinds, not on {listed(scores.labels)}"
+        )
+    return np.array([PAN_KINDS.index(kind) for kind in scores.likeliest(known)])
+
+
+def autextification_labels(scores: Scores) -> Words:
+    """Subtask 1 from a model with a human class, subtask 2 from a model of the generators."""
+    if HUMAN in scores.labels:
+        return np.where(machine_log_odds(scores) > 0, "generated", "human")
+    if unknown := [label for label in scores.labels if label not in _LETTERS]:
+        raise WhowroteError(
+            f"this task needs a model with a human class or the generators A to F, "
+            f"not {listed(unknown)}"
+        )
+    return np.array([_LETTERS[label] for label in scores.likeliest(scores.labels)])
+
+
+def raid_scores(scores: Scores) -> Floats:
+    return probabilities(machine_log_odds(scores))
+
+
+def machine_log_odds(scores: Scores) -> Floats:
+    if scores.log_odds is None:
+        raise WhowroteError("this task needs a model with a human class")
+    return scores.log_odds
+
+
+ANSWERS = {
+    "pan25": pan_scores,
+    "pan25-kinds": pan_kinds,
+    "autextification": autextification_labels,
+    "raid": raid_scores,
+}
+
+
+def check_model(task: str, labels: Sequence[str]) -> None:
+    """Refuse a model that cannot answer the task, before any text is scored."""
+    ANSWERS[task](Scores.constant(tuple(labels), labels[0], 1))

@@ -1,0 +1,63 @@
+"""One model's raw numbers for many texts, as arrays."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whowrote.detector import Measurement
+from whowrote.errors import WhowroteError
+from whowrote.labels import HUMAN
+from whowrote.methods.base import Floats
+from whowrote.probability import softmax
+from whowrote.result import Result
+
+Flags: TypeAlias = NDArray[np.bool_]
+Words: TypeAlias = NDArray[np.str_]
+_CERTAIN = 1000.0  # Log-odds whose probability is exactly 1.
+
+
+@dataclass(frozen=True)
+class Scores:
+    labels: tuple[str, ...]
+    """The model's classes, one for each column of `logits`."""
+    logits: Floats
+    log_odds: Floats | None
+    """Of machine against human. None for a model without a human class."""
+    thresholds: Floats
+    results: Sequence[Result] = ()
+    """Empty for a constant answer, which gives no verdicts."""
+
+    @classmethod
+    def collect(cls, labels: tuple[str, ...], measurements: Iterable[Measurement]) -> Self:
+        measured = list(measurements)
+        for one in measured:
+            if one.logits is None:
+                raise WhowroteError(f"{one.result.id}: {one.result.error}")
+            if not np.isfinite(one.logits).all():
+                raise WhowroteError(f"{one.result.id}: the model's score is not a finite number")
+        return cls(
+            labels,
+            np.array([one.logits for one in measured], dtype=np.float64),
+            np.array([one.log_odds for one in measured]) if HUMAN in labels else None,
+            # A model without thresholds accuses where it finds the machine likelier.
+            np.array([one.threshold or 0.0 for one in measured]),
+            [one.result for one in measured],
+        )
+
+    @classmethod
+    def constant(cls, labels: tuple[str, ...], answer: str, count: int) -> Self:
+        logits = np.tile([_CERTAIN * (label == answer) for label in labels], (count, 1))
+        log_odds = np.full(count, -_CERTAIN if answer == HUMAN else _CERTAIN)
+        return cls(labels, logits, log_odds if HUMAN in labels else None, np.zeros(count))
+
+    def likeliest(self, among: Sequence[str]) -> Words:
+        """For each text, the one of these classes that has the highest logit."""
+        columns = [self.labels.index(label) for label in among]
+        return np.asarray(np.array(among)[self.logits[:, columns].argmax(axis=1)])
+
+
+def probabilities(log_odds: Floats) -> Floats:
+    return softmax(np.stack([np.zeros_like(log_odds), log_odds], axis=-1))[..., 1]

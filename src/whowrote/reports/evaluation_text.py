@@ -1,0 +1,76 @@
+"""An evaluation for a reader at a terminal."""
+
+import textwrap
+from collections.abc import Iterator
+from typing import TextIO
+
+import click
+
+from whowrote.evaluation import Evaluation
+from whowrote.reports.escaping import printable
+from whowrote.reports.evaluation_tables import (
+    Figure,
+    Table,
+    comparison_tables,
+    model_tables,
+    summary,
+)
+
+_WIDTH = 100
+_GAP = "  "
+
+
+def write_text(evaluation: Evaluation, out: TextIO) -> None:
+    lines = [_wrapped(sentence) for sentence in summary(evaluation)]
+    for table in comparison_tables(evaluation):
+        lines += _table(table)
+    for entry in evaluation.models:
+        lines += ["", click.style(f"== {printable(entry.name)} ==", bold=True)]
+        lines += map(_wrapped, entry.notes)
+        for table in model_tables(entry):
+            lines += _table(table)
+    click.echo("\n".join(lines), out)
+
+
+def _table(table: Table) -> list[str]:
+    grid = _aligned(table, stacked=False)
+    if max(map(len, grid)) > _WIDTH:
+        grid = _aligned(table, stacked=True)
+    caption = [_wrapped(table.caption)] if table.caption else []
+    return ["", click.style(printable(table.title), bold=True), *grid, *caption]
+
+
+def _aligned(table: Table, *, stacked: bool) -> list[str]:
+    """With `stacked`, the intervals go on a line of their own."""
+    lines = [list(map(printable, table.header)), *_cells(table, stacked)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    justify = [str.rjust if isinstance(cell, Figure) else str.ljust for cell in table.rows[0]]
+    lines.insert(1, ["-" * width for width in widths])
+    return [
+        _GAP.join(
+            pad(cell, width) for pad, cell, width in zip(justify, line, widths, strict=True)
+        ).rstrip()
+        for line in lines
+    ]
+
+
+def _cells(table: Table, stacked: bool) -> Iterator[list[str]]:
+    rows = [
+        [cell if isinstance(cell, Figure) else Figure(printable(cell)) for cell in row]
+        for row in table.rows
+    ]
+    widths = [max(len(cell.interval) for cell in column) for column in zip(*rows, strict=True)]
+    for row in rows:
+        if stacked:
+            yield [cell.value for cell in row]
+            if any(cell.interval for cell in row):
+                yield [cell.interval for cell in row]
+        else:
+            yield [
+                f"{cell.value} {cell.interval:<{width}}" if width else cell.value
+                for cell, width in zip(row, widths, strict=True)
+            ]
+
+
+def _wrapped(sentence: str) -> str:
+    return textwrap.fill(printable(sentence), _WIDTH)
