@@ -24,6 +24,10 @@ class Deletions:
 
     def outputs(self, blocks: Iterable[Flags], total: int) -> Floats:
         """The output for each of the `total` masks in the blocks."""
+        if total > (subsets := 2 ** len(self.units)):  # Masks must repeat: score each only once.
+            bits = 1 << np.arange(len(self.units))
+            every = self.outputs([np.c_[np.arange(subsets)] & bits > 0], subsets)
+            return np.concatenate([every[block @ bits] for block in blocks])
         masks = (mask.tolist() for block in blocks for mask in block)
         texts = with_progress((" ".join(compress(self.units, m)) for m in masks), "samples", total)
         return np.concatenate([self.score(batch) for batch in self._batches(texts)])

@@ -22,13 +22,13 @@ def word_values(words: Words, contributions: Contributions, target: Target) -> F
     return np.cumsum(steps[:-1], dtype=np.float64)
 
 
-def phrase_heads(values: Floats, sentence_heads: Flags) -> Flags:
+def phrase_heads(values: Floats, clause_heads: Flags) -> Flags:
     """From the strongest word down, let each take in neighbours that pull much as it does.
 
     Weak neighbours stay out, so that a phrase's length never hides where its weight lies.
     """
     count = len(values)
-    value, walls = values.tolist(), [*sentence_heads.tolist(), True]
+    value, walls = values.tolist(), [*clause_heads.tolist(), True]
     taken, heads = [False] * count, np.zeros(count, dtype=bool)
 
     def likeness(word: int, seed: int) -> float:

@@ -102,9 +102,11 @@ class Explainer:
     def _exact(self, words: Words, target: Target, output: float, parts: Contributions) -> Weights:
         if not words:
             return Weights("exact", output)
-        values, heads = word_values(words, parts, target), words.sentence_heads()
-        if self.unit == "word":
-            heads = phrase_heads(values, heads)
+        values = word_values(words, parts, target)
+        if self.unit == "sentence":
+            heads = words.sentence_heads()
+        else:
+            heads = phrase_heads(values, words.clause_heads())
         return Weights("exact", output - float(values.sum()), values, heads)
 
     def _sampled(self, words: Words, target: Target, output: float, method: str) -> Weights:

@@ -12,6 +12,7 @@ from whowrote.text.sentences import sentence_starts
 
 # Between two words: a new paragraph or list item, or anything that the model was not shown.
 _INTERRUPTION = re.compile(r"\n[^\S\n]*[\S\n]|[^\W_]")
+_CLAUSE_EDGE = re.compile(r"""[-,;:)]["']? | (?=\(|- )""")
 
 
 class Words:
@@ -41,6 +42,11 @@ class Words:
             if _INTERRUPTION.search(self._source, gap_starts[gap], gap_ends[gap]):
                 heads[gap + 1] = True
         return heads
+
+    def clause_heads(self) -> Flags:
+        """Sentences, cut again at commas, dashes, brackets and the like."""
+        edges = [edge.end() for edge in _CLAUSE_EDGE.finditer(self.normal_text)]
+        return self.sentence_heads() | np.isin(self.starts, edges)
 
     def attributions(self, values: Floats, heads: Flags) -> tuple[Attribution, ...]:
         """Sum the words' values over each run, and place the runs in the user's text."""

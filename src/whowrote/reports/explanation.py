@@ -1,5 +1,6 @@
 """What every rendering of an explanation shows: the marked text and the strongest phrases."""
 
+import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -79,6 +80,12 @@ def sides(explanation: Explanation) -> list[Side]:
                     break
         found.append(Side(name, tone, list(phrases.values())))
     return found
+
+
+def decimals(both: list[Side]) -> int:
+    """Enough to tell the phrases apart: in a long text each one weighs little."""
+    strongest = max((abs(phrase.value) for side in both for phrase in side.phrases), default=1)
+    return min(max(1 - math.floor(math.log10(strongest)), 2), 6)
 
 
 def unwrapped(text: str) -> str:

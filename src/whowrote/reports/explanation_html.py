@@ -11,7 +11,15 @@ from whowrote.explain import Explanation
 from whowrote.explain.standing import Standing
 from whowrote.inputs import MAX_CHARACTERS, Document
 from whowrote.reports import wording
-from whowrote.reports.explanation import Piece, Side, method_sentence, pieces, sides, unwrapped
+from whowrote.reports.explanation import (
+    Piece,
+    Side,
+    decimals,
+    method_sentence,
+    pieces,
+    sides,
+    unwrapped,
+)
 from whowrote.reports.html import TEMPLATES, render
 from whowrote.result import Verdict
 
@@ -50,6 +58,7 @@ class Card:
         self.chart = explanation.standing and _chart(explanation.standing)
         self.classes = sorted((explanation.classes or {}).items(), key=lambda pair: -pair[1])
         self.sides: list[Side] = sides(explanation)
+        self.decimals = decimals(self.sides)
         self.pieces: list[Piece] = list(pieces(explanation, unwrapped(explanation.text or "")))
 
 

@@ -13,7 +13,15 @@ import click
 from whowrote.explain import Explanation
 from whowrote.labels import HUMAN, MACHINE
 from whowrote.reports.escaping import printable
-from whowrote.reports.explanation import Piece, Side, method_sentence, pieces, sides, unwrapped
+from whowrote.reports.explanation import (
+    Piece,
+    Side,
+    decimals,
+    method_sentence,
+    pieces,
+    sides,
+    unwrapped,
+)
 from whowrote.reports.terminal import describe
 from whowrote.reports.wording import CAUTION
 
@@ -47,13 +55,13 @@ def _blocks(explanation: Explanation, width: int, colour: bool) -> Iterator[str]
     yield textwrap.indent(marked.strip(), "  ")
     for side, sign in zip(both, (1, -1), strict=True):
         key = _marked(Piece(f"Towards {side.name}", 3, sign, side.tone), colour)
-        yield "\n".join([f"  {key}", *_bars(side, colour)])
+        yield "\n".join([f"  {key}", *_bars(side, decimals(both), colour)])
     note = (
         f"{method_sentence(explanation)} They are in log-odds, from a base of "
         f"{explanation.base:+.2f}; the output is {explanation.output:+.2f}. "
         f"Model: {printable(explanation.model)}."
     )
-    yield textwrap.fill(note, width, initial_indent="  ", subsequent_indent="  ")
+    yield textwrap.indent(textwrap.fill(note, width - 2, break_on_hyphens=False), "  ")
 
 
 def _wrapped(text: str, width: int) -> str:
@@ -73,10 +81,10 @@ def _marked(piece: Piece, colour: bool) -> str:
     )
 
 
-def _bars(side: Side, colour: bool) -> list[str]:
+def _bars(side: Side, digits: int, colour: bool) -> list[str]:
     lines = []
     for phrase in side.phrases:
         bar = ("█" * max(round(_BAR_CELLS * phrase.share), 1)).ljust(_BAR_CELLS)
         bar = click.style(bar, fg=_SHADES[side.tone][-1]) if colour else bar
-        lines.append(f"  {phrase.value:+7.3f} {bar} {printable(phrase.text)}")
+        lines.append(f"  {phrase.value:+6.{digits}f} {bar} {printable(phrase.text)}")
     return lines or ["    nothing"]
