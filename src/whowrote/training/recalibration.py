@@ -1,0 +1,110 @@
+"""New thresholds for an existing model, from the user's own human texts."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from whowrote.decision.calibrating import fit_calibration
+from whowrote.decision.calibration import UNGROUPED
+from whowrote.decision.judge import Judge
+from whowrote.errors import WhowroteError
+from whowrote.model import BUNDLED, Model
+from whowrote.progress import with_progress
+from whowrote.result import Reason
+from whowrote.text.normalise import normalise
+from whowrote.training.scoring import log_odds_with_progress
+from whowrote.training.store import model_folder, short_hash
+
+# Fewer could not promise even 5%.
+LEAST_TEXTS = 20
+
+
+def calibrate(
+    human_texts: Sequence[str],
+    model: Model | str | Path | None = None,
+    *,
+    output: str | Path | None = None,
+    writer_groups: Sequence[str] | None = None,
+    seed: int = 42,
+    inputs: Iterable[str | Path] = (),
+) -> Model:
+    """A copy of the model, the bundled one by default, whose accusations these texts limit.
+
+    The weights, the minimum length, the languages and the line for the verdict `human` stay.
+    Languages with too few of the texts keep their thresholds too.
+    """
+    if isinstance(human_texts, str):
+        raise TypeError("calibrate takes several texts, not one string")
+    groups = [UNGROUPED] * len(human_texts) if writer_groups is None else writer_groups
+    if len(groups) != len(human_texts):
+        raise WhowroteError(f"there are {len(human_texts):,} texts but {len(groups):,} groups")
+    source = None if isinstance(model, Model) else model or BUNDLED
+    with model_folder(output, [*inputs, source]) as folder:
+        old = model if isinstance(model, Model) else Model.load(model)
+        if not old.calibrations:
+            raise WhowroteError("this model has no human class, so it has no thresholds to set")
+        by_calibration, left_out = _judged_texts(old, human_texts, groups)
+
+        calibrations, used = list(old.calibrations), 0
+        for index, texts in enumerate(by_calibration):
+            if len(texts) < LEAST_TEXTS:
+                left_out["too_few_in_their_language"] += len(texts)
+                continue
+            before = old.calibrations[index]
+            after = fit_calibration(
+                partial(log_odds_with_progress, old),
+                list(texts),
+                before,
+                writer_groups=list(texts.values()),
+                min_words=before.min_words,
+                seed=seed,
+            )
+            calibrations[index] = replace(after, languages=before.languages)
+            used += len(texts)
+        if not used:
+            del left_out["too_few_in_their_language"]
+            raise WhowroteError(
+                f"too few texts: calibration needs {LEAST_TEXTS} human texts in one language "
+                f"that the model can judge, and there are {max(map(len, by_calibration))}"
+                + (f" (left out: {describe_left_out(left_out)})" if left_out else "")
+            )
+
+        scores = (band.all_human_scores.tobytes() for one in calibrations for band in one.bands)
+        # The test scores were those of the old thresholds.
+        record = {name: value for name, value in old.training.items() if name != "test"}
+        new = replace(
+            old,
+            version=f"{old.version.partition('+')[0]}+{short_hash(scores)}",
+            calibrations=tuple(calibrations),
+            training=record | {"recalibration": {"texts": used, "left_out": dict(+left_out)}},
+        )
+        return new if folder is None else folder.store(new)
+
+
+def describe_left_out(left_out: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {why.replace('_', ' ')}" for why, count in left_out.items())
+
+
+def _judged_texts(
+    model: Model, texts: Sequence[str], groups: Sequence[str]
+) -> tuple[list[dict[str, str]], Counter[str]]:
+    """For each of the model's calibrations, its distinct normalised texts with their groups."""
+    judge, neutral = Judge(model, None), np.zeros(len(model.labels))
+    languages = [calibration.languages for calibration in model.calibrations]
+    judged: list[dict[str, str]] = [{} for _ in languages]
+    left_out: Counter[str] = Counter()
+    for text, group in zip(with_progress(texts, "texts"), groups, strict=True):
+        normal = normalise(text)
+        decision = judge.decide(normal, neutral, 0.0)  # No reason to abstain depends on a score.
+        kept = judged[next((i for i, one in enumerate(languages) if decision.language in one), 0)]
+        if decision.reason not in (None, Reason.INCONCLUSIVE):
+            left_out[str(decision.reason)] += 1
+        elif normal.text in kept:
+            left_out["duplicate"] += 1
+        else:
+            kept[normal.text] = group
+    return judged, left_out
