@@ -1,6 +1,6 @@
 """Labelled texts in memory."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, SupportsIndex
 
@@ -95,7 +95,7 @@ class Dataset:
         """The rows at these positions, in that order."""
         positions = list(indices)
 
-        def pick(values: Sequence[Any]) -> list[Any]:
+        def pick(values: list[Any]) -> list[Any]:
             return [values[position] for position in positions]
 
         return replace(

@@ -66,7 +66,7 @@ def read_dataset(
 def _table_paths(paths: Iterable[str | Path]) -> Iterator[str]:
     """Each table once. In a folder, other files, such as a README, are passed over."""
     seen = set()
-    for given in map(os.fspath, paths):
+    for given in (os.fspath(path) for path in paths):
         tables = []
         for path, problem in expand([given]):
             if problem is not None:

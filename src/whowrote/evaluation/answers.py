@@ -22,7 +22,9 @@ def pan_scores(scores: Scores) -> Floats:
     margins = machine_log_odds(scores) - scores.thresholds
     shares = probabilities(margins)
     just_below, just_above = np.nextafter(PAN_NO_ANSWER, [0, 1])
-    return np.where(margins > 0, np.maximum(shares, just_above), np.minimum(shares, just_below))
+    shares[margins > 0] = shares[margins > 0].clip(min=just_above)
+    shares[margins <= 0] = shares[margins <= 0].clip(max=just_below)
+    return shares
 
 
 def pan_kinds(scores: Scores) -> Integers:
