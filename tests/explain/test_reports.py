@@ -114,6 +114,11 @@ def test_a_text_without_a_score_gets_no_marks(detectors):
     assert (explanation.reason, Page(explanation._repr_html_())["mark"]) == ("not_prose", [])
 
 
+def test_a_text_too_short_to_judge_shows_no_score(detectors):
+    page = Page(detectors["additive"].explain("So pivotal and seamless.")._repr_html_())
+    assert (page["h2"], page["dt"]) == (["Too short to judge"], ["Words"])
+
+
 def test_hard_wrapped_paragraphs_flow_and_lists_do_not(detectors):
     line = "this line is long enough to have been wrapped by an editor"
     text = f"{line}\r\n{line}.\r\nShort\r\nlines"

@@ -22,5 +22,5 @@ def lime(deletions: Deletions, samples: int, seed: int) -> tuple[float, Floats]:
     weights = np.exp(-0.5 * (cosine_distances / _KERNEL_WIDTH) ** 2)
     gram, moments = normal_equations(random_masks(kept, units, seed), weights, outputs)
     gram[np.diag_indices(units)] += _RIDGE
-    solution = np.linalg.solve(gram, moments)
+    solution = np.asarray(np.linalg.solve(gram, moments))
     return float(solution[-1]), solution[:-1]

@@ -28,7 +28,7 @@ def shap(deletions: Deletions, samples: int, seed: int) -> tuple[float, Floats]:
     # The intercept's row and column make way for the constraint on the sum.
     system[-1], system[:, -1], system[-1, -1], moments[-1] = 1, 1, 0, whole - empty
     system[np.diag_indices(units)] += _JITTER
-    return empty, np.linalg.solve(system, moments)[:-1]
+    return empty, np.asarray(np.linalg.solve(system, moments)[:-1])
 
 
 class _Plan:

@@ -15,7 +15,7 @@ from whowrote.labels import HUMAN, MACHINE
 STRONGEST = 10
 _LONGEST_PHRASE = 90
 _MOST_MARKS = 10_000
-_LEVELS = (0.25, 0.5, 0.8)
+_LEVELS = (0.33, 0.55, 0.8)
 """Shares of a strong attribution's size at which a mark appears, and then darkens."""
 _LINE_END = re.compile("[\r\v\f\x85\u2028\u2029]")
 # A long line wraps if the next begins with a small letter, or if it ends in mid-sentence.

@@ -21,15 +21,14 @@ from whowrote.reports.explanation import (
     unwrapped,
 )
 from whowrote.reports.html import TEMPLATES, render
-from whowrote.result import Verdict
+from whowrote.result import Reason, Verdict
 
 MOST_TEXTS = 2_000
 _CHART_WIDTH, _CHART_HEIGHT = 400, 64
 _LIMITS = (
     wording.CAUTION,
     "It cannot show who wrote a text, with which tool, or whether help was allowed.",
-    "A marked phrase shows what moved this model's score. It does not show that a machine or a "
-    "person wrote that phrase: every text has marks of both kinds.",
+    "It cannot show who wrote a marked phrase. People's texts have marks towards machine too.",
     "The comparison holds for writing like the model's calibration texts. Translations, "
     "formulaic writing and text put through a grammar tool can score higher.",
     "A low score does not rule a machine out: edited text and newer models are often missed.",
@@ -54,7 +53,9 @@ class Card:
         self.rate_sentence = wording.human_rate_sentence(explanation)
         self.method_sentence = method_sentence(explanation)
         self.notes = [_sentence_case(warning) for warning in explanation.warnings]
-        self.score, self.human_rate = _score(explanation.score), _rate(explanation.human_rate)
+        # On paper, a figure beside "too short to judge" would be read as a verdict after all.
+        self.score = None if explanation.reason is Reason.TOO_SHORT else _score(explanation.score)
+        self.human_rate = _rate(explanation.human_rate)
         self.chart = explanation.standing and _chart(explanation.standing)
         self.classes = sorted((explanation.classes or {}).items(), key=lambda pair: -pair[1])
         self.sides: list[Side] = sides(explanation)

@@ -79,4 +79,5 @@ def analyse_vocabulary(
             telling_phrases=counted.telling_phrases(index, top),
             characters=measures.character_shares([dataset.texts[row] for row in rows]),
         )
-    return Vocabulary(profiles, asked, model and reliance(dataset, model, top=top, seed=seed))
+    leanings = None if model is None else reliance(dataset, model, top=top, seed=seed)
+    return Vocabulary(profiles, asked, leanings)
