@@ -50,7 +50,9 @@ _PREDICTION_FORMATS = (".jsonl", ".ndjson", ".csv", "")
     show_default=True,
     help="For the intervals; 0 leaves them out.",
 )
-@click.option("--seed", type=click.IntRange(0), default=42, show_default=True, help="Of those.")
+@click.option(
+    "--seed", type=click.IntRange(0), default=42, show_default=True, help="For the resamples."
+)
 def command(
     data: tuple[str, ...],
     models: tuple[str, ...],

@@ -80,10 +80,11 @@ def evaluate(
                 epochs=detector.model.training.get("epochs") or [],
             )
         )
+    plain = replace(measurer, resamples=0)  # A constant answer needs no interval.
     return Evaluation(
         dataset=dataset,
         models=entries,
-        constants=[measurer.entry(name, trial, {}) for name, trial in _constants(trials)],
+        constants=[plain.entry(name, trial, {}) for name, trial in _constants(trials)],
         groups=measurer.group_count,
         resamples=resamples,
         seed=seed,
@@ -119,7 +120,7 @@ def _scores(detector: Detector, dataset: Dataset) -> Scores:
 
 @dataclass(frozen=True)
 class _Measurer:
-    """Every entry meets the same resamples."""
+    """Every model meets the same resamples."""
 
     groups: Integers
     resamples: int

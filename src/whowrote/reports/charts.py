@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import cycle, product
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
@@ -97,13 +97,14 @@ def line_chart(
     """`axis_settings` are those of `Axes.set`, such as `xlabel` and `ylim`."""
 
     def draw(axes: "Axes") -> None:
-        colours = cycle(_SERIES)
+        looks = cycle(product(("-", ":", "-."), _SERIES))
         drawn = []
         for line in lines:
             if line.is_reference:
                 style: dict[str, Any] = {"color": COLOURS["uncertain"], "ls": "--", "lw": 1}
             else:
-                style = {"color": COLOURS[next(colours)], "marker": "o" if dots else "", "ms": 4}
+                dashes, colour = next(looks)
+                style = {"color": COLOURS[colour], "ls": dashes, "marker": "o" * dots, "ms": 4}
             drawn += axes.plot(line.x, line.y, **style)
         axes.set(**axis_settings)
         if adjust:

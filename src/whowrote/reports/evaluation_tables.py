@@ -65,14 +65,13 @@ def comparison_tables(evaluation: Evaluation) -> Iterator[Table]:
     names = [entry.name for entry in entries]
     if len({len(entry.classes) for entry in entries}) > 1:
         names = [f"{entry.name} ({len(entry.classes)} classes)" for entry in entries]
+    pooled = " Caught pools all labels but human." if "auroc" in all_measures[0] else ""
     yield Table(
         "Models beside the constant answer",
         ["model", *columns],
         list(zip(names, *columns.values(), strict=True)),
         "Accuracy and F1 take the class with the highest logit as the prediction, for every text. "
-        "That is not the verdict, which needs far more evidence before it accuses."
-        + " Caught pools all labels but human."
-        * any("detection" in one for one in all_measures),
+        f"That is not the verdict, which needs more evidence before it accuses.{pooled}",
     )
     if official := next((entry.official for entry in entries if entry.official), None):
         yield Table(
