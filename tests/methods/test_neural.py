@@ -275,3 +275,12 @@ def test_a_classifier_of_other_classes_serves_as_a_backbone(backbone, tmp_path):
 def test_a_bad_setting_is_named(bad):
     with pytest.raises(WhowroteError, match=next(iter(bad))):
         method_class("deberta-fpn").Settings(**bad)
+
+
+@pytest.mark.parametrize(("name", "architecture"), [PAIRS[0], PAIRS[3]])
+def test_mixed_precision_gives_nearly_the_same_loss(backbone, name, architecture, monkeypatch):
+    full, mixed = (toy_training(4, words=10) for _ in range(2))
+    fit(name, backbone(architecture), full)
+    monkeypatch.setattr("whowrote.methods.neural.trainer.has_bfloat16", lambda: True)
+    fit(name, backbone(architecture), mixed)
+    assert 0 < abs(full.epochs[0]["validation_loss"] - mixed.epochs[0]["validation_loss"]) < 0.05

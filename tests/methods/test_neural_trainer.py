@@ -126,3 +126,12 @@ def test_weights_count():
 def test_divergence_is_an_error():
     with pytest.raises(WhowroteError, match="diverged"):
         run(toy_training(10), replace(SCHEDULE, learning_rate=1e30))
+
+
+def test_the_rows_come_in_the_trainers_own_order(monkeypatch):
+    """Its loaders shuffle by seed and epoch. Ours replace them for another reason."""
+    ours = run(toy_training(10))
+    monkeypatch.delattr("whowrote.methods.neural.trainer._Trainer.get_train_dataloader")
+    monkeypatch.setattr("transformers.trainer.is_datasets_available", lambda: False)
+    monkeypatch.setattr("transformers.TrainingArguments.dataloader_pin_memory", False)
+    assert_same(ours, run(toy_training(10)))

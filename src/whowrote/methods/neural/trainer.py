@@ -14,6 +14,7 @@ from accelerate.utils import broadcast_object_list
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
+from torch.utils.data import DataLoader
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from whowrote.errors import WhowroteError
@@ -129,11 +130,9 @@ def _arguments(schedule: Schedule, seed: int, folder: str, *, validates: bool) -
         eval_strategy="epoch" if validates else "no",
         save_strategy="epoch",
         label_names=["labels"],
-        remove_unused_columns=False,
         use_cpu=not on_gpu,
         bf16=has_bfloat16(),
         fp16=on_gpu and not has_bfloat16(),
-        dataloader_pin_memory=on_gpu,
         ddp_find_unused_parameters=True,
         report_to="none",
         logging_strategy="no",
@@ -159,6 +158,18 @@ class _WithLoss(nn.Module):
 
 
 class _Trainer(Trainer):
+    # The Trainer's own loaders take any folder named `datasets` beside a script for that library.
+    def get_train_dataloader(self) -> Any:
+        return self._loader(self.train_dataset, shuffle=True)
+
+    def get_eval_dataloader(self, eval_dataset: Any = None) -> Any:
+        return self._loader(self.eval_dataset, shuffle=False)
+
+    def _loader(self, rows: Any, *, shuffle: bool) -> Any:
+        size = self.args.per_device_train_batch_size
+        loader = DataLoader(rows, size, shuffle, collate_fn=self.data_collator)
+        return self.accelerator.prepare(loader)
+
     def compute_loss(  # type: ignore[override]
         self, model: Any, inputs: Any, return_outputs: bool = False, **options: Any
     ) -> Any:
