@@ -71,6 +71,7 @@ def test_documents_plain_tables_and_human_rows_all_count(model, tmp_path):
     (essays := tmp_path / "essays").mkdir()
     for number, text in enumerate(texts(5)):
         (essays / f"{number}.txt").write_text(text)
+    write_csv(essays / "marks.csv", [{"name": "A", "mark": 7}])
     (essays / "broken.docx").write_text("not a docx")
     write_csv(essays / "plain.csv", [{"text": text} for text in texts(7, seed=1)])
     rows = [
@@ -78,7 +79,7 @@ def test_documents_plain_tables_and_human_rows_all_count(model, tmp_path):
     ]
     write_csv(essays / "labelled.csv", rows)
     run = whowrote("calibrate", essays, "--model", model, "-o", tmp_path / "new")
-    assert run.exit_code == 1 and "broken.docx" in run.stderr
+    assert run.exit_code == 1 and "broken.docx" in run.stderr and "--text-column" in run.stderr
     assert "not human: 13" in run.stderr and "marked as test: 2" in run.stderr
     assert "Calibrated on 23 of your texts" in run.stdout and "4.17%" in run.stdout
     assert Model.load(tmp_path / "new").calibrations[0].lowest_fpr == 1 / 24

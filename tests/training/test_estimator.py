@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -11,8 +11,10 @@ from toy_data import GENERATORS, toy_examples
 
 from whowrote import Detector
 from whowrote.datasets import read_dataset
+from whowrote.methods import METHOD_NAMES, method_class
 from whowrote.methods.characters import CharNb
 from whowrote.training import TextClassifier, train
+from whowrote.training.settings import make_settings
 
 TEXTS, LABELS = toy_examples(15).texts, toy_examples(15).labels
 
@@ -66,3 +68,10 @@ def test_rows_can_be_held_back_by_group(monkeypatch):
 def test_what_is_not_one_text_a_row_is_refused(texts):
     with pytest.raises(TypeError):
         TextClassifier("char-nb").fit(TEXTS, LABELS).predict(texts)
+
+
+@pytest.mark.parametrize("method", METHOD_NAMES)
+def test_every_methods_settings_can_be_given_as_values_or_as_text(method):
+    defaults = method_class(method).Settings()
+    assert make_settings(method, asdict(defaults)) == defaults
+    assert make_settings(method, {k: str(v) for k, v in asdict(defaults).items()}) == defaults

@@ -47,7 +47,7 @@ def train(
         splits = split_dataset(dataset, split=split, seed=seed)
         classes = dataset.classes
         threshold_texts = ThresholdTexts.choose(dataset, splits) if HUMAN in classes else None
-        record = _split_record(dataset, splits) | {"seed": seed}
+        record: dict[str, Any] = _split_record(dataset, splits) | {"seed": seed}
         for note in record["notes"]:
             on_note(note)
 

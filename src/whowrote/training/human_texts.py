@@ -16,6 +16,8 @@ from whowrote.inputs.sources import expand, shown_name
 from whowrote.labels import HUMAN
 from whowrote.training.splits import TEST, marked_part
 
+_ABOUT_LABELS = ("label_column", "human_label", "machine_label", "task")
+
 
 @dataclass
 class HumanTexts:
@@ -50,6 +52,7 @@ def read_human_texts(
     """
     found, labelled = HumanTexts(), []
     filters = conditions(where)
+    names_labels = any(labelling.get(keyword) not in (None, (), []) for keyword in _ABOUT_LABELS)
     text_names = TEXT_COLUMNS if text_column is None else (text_column,)
     for path, problem in expand([inputs] if isinstance(inputs, str | Path) else inputs):
         suffix = Path(path).suffix.lower()[1:]
@@ -60,8 +63,13 @@ def read_human_texts(
             for document in documents:
                 found.add(document)
             continue
-        rows = list(read_rows(path, required=[text_names]))
-        if any(labelling.values()) or any("label" in row or is_raid(row) for row in rows):
+        try:
+            rows = list(read_rows(path, required=[text_names]))
+        except WhowroteError as error:
+            failures = (document for document in documents if document.error is not None)
+            found.add(next(failures, Document(shown_name(path), error=str(error))))
+            continue
+        if names_labels or any("label" in row or is_raid(row) for row in rows):
             labelled.append(path)
             continue
         for row, document in zip(rows, documents, strict=False):
@@ -74,9 +82,9 @@ def read_human_texts(
             dataset.column(name) if dataset.has_column(name) else [""] * len(dataset)
             for name in ("writer", "split")
         )
-        for row, label in enumerate(dataset.labels):
+        for at, label in enumerate(dataset.labels):
             if label == HUMAN:
-                found.add(Document(dataset.ids[row], dataset.texts[row]), writers[row], splits[row])
+                found.add(Document(dataset.ids[at], dataset.texts[at]), writers[at], splits[at])
             else:
                 found.other_labels += 1
     return found

@@ -54,7 +54,8 @@ class GramFinder:
 
     def find(self, symbols: Integers) -> tuple[Integers, Integers]:
         """For every occurrence of an n-gram, where it starts and which n-gram it is."""
-        all_starts, all_columns = [], []
+        all_starts: list[Integers] = []
+        all_columns: list[Integers] = []
         starts, columns = np.arange(len(symbols)), np.full(len(symbols), -1)
         while len(starts):
             keys = (columns + 1) * _BASE + symbols[starts + len(all_starts)]
