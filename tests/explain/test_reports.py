@@ -4,6 +4,7 @@ import io
 import random
 import re
 from collections import defaultdict
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import click
@@ -11,7 +12,10 @@ import pytest
 from command import json_lines, whowrote
 from toy_data import TELLING_WORDS, toy_rows, toy_text, write_csv
 
+from whowrote.labels import KINDS
+from whowrote.reports.explanation_html import write_report
 from whowrote.reports.explanation_terminal import write_explanations
+from whowrote.result import Span, Verdict
 
 pytestmark = pytest.mark.usefixtures("toy_models")
 MACHINE = toy_text(1, random.Random(3), noise=0.3)
@@ -92,6 +96,27 @@ def test_users_text_stays_text_and_nothing_is_fetched(folder):
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     assert policy.startswith("default-src 'none';")
     assert f"script-src 'sha256-{digest}';" in policy
+
+
+def test_machine_written_passages_are_set_apart(detectors):
+    text = f"{HUMAN}\n\n{MACHINE} {HUMAN}"
+    span = Span(len(HUMAN) + 2, len(HUMAN) + 2 + len(MACHINE), 0.9)
+    explanation = replace(
+        detectors["additive"].explain(text),
+        verdict=Verdict.MIXED,
+        spans=(span,),
+        machine_share=0.34,
+        kinds={kind: 0.4 if kind == "mixed" else 0.1 for kind in KINDS},
+    )
+    write_report([explanation] * 2, report := io.StringIO(), fpr=0.05)
+    page = Page(report.getvalue())
+    assert (page[".passage"][0], page[".text"][0]) == (MACHINE, HUMAN + MACHINE + HUMAN)
+    assert "34% of the text" in page[".passages"][0]
+    assert "34%" in page["td"]
+    assert page[".bars"][2].strip().startswith("Passages by each40%")
+    write_explanations([explanation], terminal := io.StringIO())
+    ruled = " ".join(re.findall("│ (.*)", terminal.getvalue()))
+    assert re.sub(r"\[[+-]|[+-]\]", "", ruled) == MACHINE
 
 
 def test_a_scan_never_starts_sampling(detectors):

@@ -68,9 +68,9 @@ class Explainer:
         bare = Explanation(**{one.name: getattr(result, one.name) for one in fields(result)})
         if logits is None or result.text is None:
             return bare
-        log_odds, threshold = measurement.log_odds, measurement.threshold
-        if result.human_rate is not None and log_odds is not None and threshold is not None:
-            bare = replace(bare, standing=standing(self.model, result, log_odds, threshold))
+        strength, threshold = measurement.strength, measurement.threshold
+        if strength is not None and threshold is not None:
+            bare = replace(bare, standing=standing(self.model, result, strength, threshold))
         target = Target.of(self.model.labels, self.target, logits)
         output = float(target.log_odds(logits))
         words = Words(result.text)

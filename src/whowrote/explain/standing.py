@@ -18,19 +18,16 @@ class Standing:
     low: float
     high: float
     threshold: float
-    log_odds: float
-    """The text's own, which may lie outside the histogram."""
+    strength: float
+    """What the text was judged by, which may lie outside the histogram."""
 
 
-def standing(model: Model, result: Result, log_odds: float, threshold: float) -> Standing:
-    calibration = next(
-        (one for one in model.calibrations if result.language in one.languages),
-        model.calibrations[0],
-    )
+def standing(model: Model, result: Result, strength: float, threshold: float) -> Standing:
+    calibration = model.calibrations[model.calibration_index(result.language)]
     scores = calibration.bands[calibration.band_index(result.words)].all_human_scores
     # The range leaves the text's score out, so that one report's charts share their axis.
     low, high = float(scores[len(scores) // 500]), max(float(scores[-1]), threshold)
     width = (high - low) or 1.0
     low, high = low - 0.03 * width, high + 0.3 * width
     counts, _ = np.histogram(scores.clip(min=low), _BINS, (low, high))
-    return Standing(tuple(counts.tolist()), low, high, threshold, log_odds)
+    return Standing(tuple(counts.tolist()), low, high, threshold, strength)

@@ -2,9 +2,10 @@
 
 import math
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,13 @@ class Piece(NamedTuple):
     level: int = 0
     value: float = 0.0
     tone: str = ""
+
+
+class Block(NamedTuple):
+    """A machine-written passage, or what lies between such passages."""
+
+    pieces: list[Piece]
+    machine_written: bool
 
 
 class Phrase(NamedTuple):
@@ -93,22 +101,37 @@ def unwrapped(text: str) -> str:
     return _WRAPPED_LINE.sub(" ", _LINE_END.sub("\n", text.replace("\r\n", " \n")))
 
 
-def pieces(explanation: Explanation, text: str) -> Iterator[Piece]:
-    """Cut `text`, the explanation's own or one laid out anew at the same length, at its marks."""
-    attributions, position = shown_attributions(explanation), 0
+def blocks(explanation: Explanation, text: str) -> Iterator[Block]:
+    """Cut `text`, the explanation's own or one laid out anew at the same length."""
+    marks, (positive, negative) = _marks(explanation), _tones(explanation)
+    edges = [0, *(edge for span in explanation.spans or () for edge in (span.start, span.end))]
+    for index, (start, end) in enumerate(pairwise([*edges, len(text)])):
+        stretch = text[start:end]
+        position, end = end - len(stretch.lstrip()), start + len(stretch.rstrip())
+        pieces = []
+        first = bisect_right(marks, position, key=lambda mark: mark[0].end)
+        for one, level in marks[first : bisect_left(marks, end, key=lambda mark: mark[0].start)]:
+            left, right = max(one.start, position), min(one.end, end)
+            tone = positive if one.value > 0 else negative
+            pieces += [Piece(text[position:left]), Piece(text[left:right], level, one.value, tone)]
+            position = right
+        if stretch.strip():
+            yield Block([*pieces, Piece(text[position:end])], machine_written=index % 2 == 1)
+
+
+def _marks(explanation: Explanation) -> list[tuple[Attribution, int]]:
+    """The attributions that are strong enough to show, each with its level."""
+    attributions = shown_attributions(explanation)
     sizes = np.sort(np.abs([one.value for one in attributions]))
-    if sizes.any():
-        strong = np.quantile(sizes, 0.97) or sizes[-1]
-        faintest = sizes[-_MOST_MARKS:][0]
-        positive, negative = _tones(explanation)
-        for one in attributions:
-            level = bisect_right(_LEVELS, abs(one.value) / strong)
-            if level and abs(one.value) >= faintest:
-                yield Piece(text[position : one.start])
-                tone = positive if one.value > 0 else negative
-                yield Piece(text[one.start : one.end], level, one.value, tone)
-                position = one.end
-    yield Piece(text[position:])
+    if not sizes.any():
+        return []
+    strong = float(np.quantile(sizes, 0.97) or sizes[-1])
+    faintest = float(sizes[-_MOST_MARKS:][0])
+    return [
+        (one, level)
+        for one in attributions
+        if abs(one.value) >= faintest and (level := bisect_right(_LEVELS, abs(one.value) / strong))
+    ]
 
 
 def _tones(explanation: Explanation) -> tuple[str, str]:

@@ -11,20 +11,21 @@ from whowrote.explain import Explanation
 from whowrote.explain.standing import Standing
 from whowrote.inputs import MAX_CHARACTERS, Document
 from whowrote.reports import wording
-from whowrote.reports.explanation import (
-    Piece,
-    Side,
-    decimals,
-    method_sentence,
-    pieces,
-    sides,
-    unwrapped,
-)
+from whowrote.reports.explanation import blocks, decimals, method_sentence, sides, unwrapped
 from whowrote.reports.html import TEMPLATES, render
 from whowrote.result import Reason, Verdict
 
 MOST_TEXTS = 2_000
 _CHART_WIDTH, _CHART_HEIGHT = 400, 64
+_KIND_NAMES = {
+    "human": "A person alone",
+    "machine": "A model alone",
+    "human_polished": "A person, polished by a model",
+    "machine_humanized": "A model, disguised by a model",
+    "human_continued": "A person, continued by a model",
+    "mixed": "Passages by each",
+    "machine_edited": "A model, edited by a person",
+}
 _LIMITS = (
     wording.CAUTION,
     "It cannot show who wrote a text, with which tool, or whether help was allowed.",
@@ -57,10 +58,16 @@ class Card:
         self.score = None if explanation.reason is Reason.TOO_SHORT else _score(explanation.score)
         self.human_rate = _rate(explanation.human_rate)
         self.chart = explanation.standing and _chart(explanation.standing)
-        self.classes = sorted((explanation.classes or {}).items(), key=lambda pair: -pair[1])
-        self.sides: list[Side] = sides(explanation)
+        self.share_sentence = wording.share_sentence(explanation)
+        self.kind_sentence = wording.kind_sentence(explanation)
+        self.machine_share = _rate(explanation.machine_share or None)
+        self.classes = _likeliest_first(explanation.classes or {})
+        self.kinds = _likeliest_first(
+            {_KIND_NAMES[kind]: share for kind, share in (explanation.kinds or {}).items()}
+        )
+        self.sides = sides(explanation)
         self.decimals = decimals(self.sides)
-        self.pieces: list[Piece] = list(pieces(explanation, unwrapped(explanation.text or "")))
+        self.blocks = list(blocks(explanation, unwrapped(explanation.text or "")))
 
 
 def within_limits(documents: Iterable[Document]) -> list[Document]:
@@ -117,7 +124,11 @@ def _chart(standing: Standing) -> Chart:
         for index, count in enumerate(standing.counts)
         if count
     )
-    return Chart(bars, place(standing.threshold), place(standing.log_odds))
+    return Chart(bars, place(standing.threshold), place(standing.strength))
+
+
+def _likeliest_first(shares: dict[str, float]) -> list[tuple[str, float]]:
+    return sorted(shares.items(), key=lambda pair: -pair[1])
 
 
 def _score(score: float | None) -> str | None:

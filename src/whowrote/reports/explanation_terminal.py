@@ -5,7 +5,6 @@ import re
 import shutil
 import textwrap
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import TextIO
 
 import click
@@ -16,9 +15,9 @@ from whowrote.reports.escaping import printable
 from whowrote.reports.explanation import (
     Piece,
     Side,
+    blocks,
     decimals,
     method_sentence,
-    pieces,
     sides,
     unwrapped,
 )
@@ -39,20 +38,24 @@ def write_explanations(explanations: Iterable[Explanation], out: TextIO) -> None
     for explanation in explanations:
         if explanation.error is None:  # Errors go to standard error, whatever the format.
             shown = True
-            for block in _blocks(explanation, width, colour):
-                click.echo(block + "\n", out, color=colour)
+            for paragraph in _paragraphs(explanation, width, colour):
+                click.echo(paragraph + "\n", out, color=colour)
     if shown:
         click.echo(textwrap.fill(CAUTION, width), out)
 
 
-def _blocks(explanation: Explanation, width: int, colour: bool) -> Iterator[str]:
-    yield describe(replace(explanation, text=None))
+def _paragraphs(explanation: Explanation, width: int, colour: bool) -> Iterator[str]:
+    yield describe(explanation)
     if not (both := sides(explanation)):
         return
     # Brackets take room of their own.
     text = _wrapped(unwrapped(explanation.text or ""), width - (4 if colour else 20))
-    marked = "".join(_marked(piece, colour) for piece in pieces(explanation, text))
-    yield textwrap.indent(marked.strip(), "  ")
+    for block in blocks(explanation, text):
+        marked = "".join(_marked(piece, colour) for piece in block.pieces)
+        if block.machine_written:
+            yield "  ┌ Reads as machine-written\n  │ " + marked.replace("\n", "\n  │ ")
+        else:
+            yield textwrap.indent(marked, "  ")
     for side, sign in zip(both, (1, -1), strict=True):
         key = _marked(Piece(f"Towards {side.name}", 3, sign, side.tone), colour)
         yield "\n".join([f"  {key}", *_bars(side, decimals(both), colour)])
