@@ -31,7 +31,7 @@ class Dictated(Method):
         raise NotImplementedError
 
     def logits(self, texts):
-        return self.table[[int(text.split()[-1]) for text in texts]]
+        return self.table[[int(text.split()[-1]) if text else 0 for text in texts]]
 
     def save(self, folder):
         (folder / "table.json").write_text(json.dumps(self.table.tolist()))

@@ -35,7 +35,7 @@ def command(task: str, input_: str, output: str, model: str | None, fpr: float |
     from whowrote.reports.records import json_line, write_jsonl
 
     detector = Detector.load(model, fpr=fpr)
-    check_model(task, detector.model.labels)
+    check_model(task, detector)
     records = submission(task, input_, detector)
     with text_output(_file_for(output, _FILE_NAMES[task]), [input_, model]) as out:
         if task == "autextification":  # Ids go back exactly as they came, for the task's scorer.

@@ -1,15 +1,16 @@
 """What a model answers in each shared task. An answer depends on its own text alone."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from whowrote.datasets.cells import listed
 from whowrote.datasets.layouts import AUTEXTIFICATION_GENERATORS, PAN_KINDS
+from whowrote.detector import Detector
 from whowrote.errors import WhowroteError
 from whowrote.evaluation.scores import Scores, Words, probabilities
-from whowrote.labels import HUMAN
+from whowrote.inputs import Document
+from whowrote.labels import HUMAN, KINDS
 from whowrote.methods.base import Floats, Integers
+from whowrote.result import Result
 
 PAN_NO_ANSWER = 0.5
 _LETTERS = {letter: letter for letter in AUTEXTIFICATION_GENERATORS} | {
@@ -30,11 +31,23 @@ def pan_scores(scores: Scores) -> Floats:
 def pan_kinds(scores: Scores) -> Integers:
     """The number of the likeliest of PAN's classes, which do not include plain `machine`."""
     known = [kind for kind in PAN_KINDS if kind in scores.labels]
-    if len(known) < 2:
+    if len(known) > 1:
+        return np.array([PAN_KINDS.index(kind) for kind in scores.likeliest(known)])
+    if not scores.has_kinds:
         raise WhowroteError(
-            f"this task needs a model trained on PAN's kinds, not on {listed(scores.labels)}"
+            "this task needs a model that gives kinds, or one trained on PAN's kinds, "
+            f"not on {listed(scores.labels)}"
         )
-    return np.array([PAN_KINDS.index(kind) for kind in scores.likeliest(known)])
+    rows = zip(scores.results, machine_log_odds(scores) > scores.thresholds, strict=True)
+    return np.array([PAN_KINDS.index(_pan_kind(scores, *row)) for row in rows])
+
+
+def _pan_kind(scores: Scores, result: Result, passes_threshold: bool) -> str:
+    if result.kinds:
+        return max(PAN_KINDS, key=result.kinds.__getitem__)
+    if not passes_threshold or (logits := scores.raw_kinds(result.text or "")) is None:
+        return HUMAN
+    return max(PAN_KINDS[1:], key=lambda kind: logits[KINDS.index(kind)])
 
 
 def autextification_labels(scores: Scores) -> Words:
@@ -67,6 +80,6 @@ ANSWERS = {
 }
 
 
-def check_model(task: str, labels: Sequence[str]) -> None:
+def check_model(task: str, detector: Detector) -> None:
     """Refuse a model that cannot answer the task, before any text is scored."""
-    ANSWERS[task](Scores.constant(tuple(labels), labels[0], 1))
+    ANSWERS[task](Scores.collect(detector.model, detector.measure([Document(0, "")])))

@@ -10,6 +10,7 @@ import numpy as np
 
 from whowrote.datasets import Dataset
 from whowrote.datasets.cells import listed
+from whowrote.datasets.spans import machine_spans
 from whowrote.detector import Detector
 from whowrote.errors import WhowroteError
 from whowrote.evaluation import slices
@@ -19,7 +20,7 @@ from whowrote.evaluation.measures import FALSE_POSITIVE_RATES, measure_trial
 from whowrote.evaluation.official import official_measures
 from whowrote.evaluation.outcome import Entry, Evaluation
 from whowrote.evaluation.ranking import humans_needed
-from whowrote.evaluation.scores import Scores
+from whowrote.evaluation.scores import Scores, evidence
 from whowrote.evaluation.trial import ABSTENTIONS, Trial
 from whowrote.inputs import Document
 from whowrote.methods.base import Integers
@@ -56,10 +57,14 @@ def evaluate(
         column: {} if column.casefold() == slices.WORDS else slices.by_column(dataset, column)
         for column in ([by] if isinstance(by, str) else by)
     }
+    spans = [
+        machine_spans(dataset) if dataset.has_column("spans") and evidence(one.model) else None
+        for one in detectors.values()
+    ]
 
     trials = [
-        Trial(dataset, _scores(detector, dataset), match)
-        for detector, match in zip(detectors.values(), matches, strict=True)
+        Trial(dataset, _scores(detector, dataset), match, true_spans)
+        for detector, match, true_spans in zip(detectors.values(), matches, spans, strict=True)
     ]
     lengths = slices.by_length([result.words for result in trials[0].scores.results])
     sliced = {column: found or lengths for column, found in sliced.items()}
@@ -114,8 +119,8 @@ def _detector(model: AnyModel, fpr: float | None) -> Detector:
 
 
 def _scores(detector: Detector, dataset: Dataset) -> Scores:
-    measurements = detector.measure(map(Document, dataset.ids, dataset.texts))
-    return Scores.collect(detector.model.labels, with_progress(measurements, "texts", len(dataset)))
+    measurements = detector.measure(map(Document, dataset.ids, dataset.texts), include_text=True)
+    return Scores.collect(detector.model, with_progress(measurements, "texts", len(dataset)))
 
 
 @dataclass(frozen=True)

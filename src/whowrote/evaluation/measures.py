@@ -106,5 +106,15 @@ def _verdicts(part: Part) -> Tree:
     }
 
 
-_SECTIONS: tuple[Callable[[Part], Tree], ...] = (_classes, _ranking, _verdicts)
+def _passages(part: Part) -> Tree:
+    characters = part.trial.characters
+    return {"passages": characters.measures(part.sample)} if characters else {}
+
+
+def _kinds(part: Part) -> Tree:
+    found = part.trial.kinds and part.trial.kinds.measures(part.sample)
+    return {"kinds": found} if found else {}
+
+
+_SECTIONS: tuple[Callable[[Part], Tree], ...] = (_classes, _ranking, _verdicts, _passages, _kinds)
 """Each gives measures of the part, and under `labels` those of each label in it."""

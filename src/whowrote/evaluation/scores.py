@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -10,9 +11,11 @@ from numpy.typing import NDArray
 from whowrote.detector import Measurement
 from whowrote.errors import WhowroteError
 from whowrote.labels import HUMAN
-from whowrote.methods.base import Floats
+from whowrote.methods.base import Evidence, Floats
+from whowrote.model import Model
 from whowrote.probability import softmax
 from whowrote.result import Result
+from whowrote.text.normalise import normalise
 
 Flags: TypeAlias = NDArray[np.bool_]
 Words: TypeAlias = NDArray[np.str_]
@@ -29,10 +32,11 @@ class Scores:
     thresholds: Floats
     results: Sequence[Result] = ()
     """Empty for a constant answer, which gives no verdicts."""
+    model: Model | None = None
 
     @classmethod
-    def collect(cls, labels: tuple[str, ...], measurements: Iterable[Measurement]) -> Self:
-        measured = list(measurements)
+    def collect(cls, model: Model, measurements: Iterable[Measurement]) -> Self:
+        labels, measured = model.labels, list(measurements)
         for one in measured:
             if one.logits is None:
                 raise WhowroteError(f"{one.result.id}: {one.result.error}")
@@ -45,6 +49,7 @@ class Scores:
             # A model without thresholds accuses where it finds the machine likelier.
             np.array([one.threshold or 0.0 for one in measured]),
             [one.result for one in measured],
+            model,
         )
 
     @classmethod
@@ -53,10 +58,26 @@ class Scores:
         log_odds = np.full(count, -_CERTAIN if answer == HUMAN else _CERTAIN)
         return cls(labels, logits, log_odds if HUMAN in labels else None, np.zeros(count))
 
+    @cached_property
+    def has_kinds(self) -> bool:
+        """The results cannot tell, as every one of them may be an abstention."""
+        return self.raw_kinds("") is not None
+
+    def raw_kinds(self, text: str) -> Floats | None:
+        """A logit for each kind, even where the detector abstains."""
+        found = self.model and evidence(self.model, text)
+        return found.kinds if found else None
+
     def likeliest(self, among: Sequence[str]) -> Words:
         """For each text, the one of these classes that has the highest logit."""
         columns = [self.labels.index(label) for label in among]
         return np.asarray(np.array(among)[self.logits[:, columns].argmax(axis=1)])
+
+
+def evidence(model: Model, text: str = "") -> Evidence | None:
+    """None for a model whose results hold neither spans nor kinds."""
+    judges = HUMAN in model.labels and model.calibrations
+    return model.method.read([normalise(text).text])[0].evidence if judges else None
 
 
 def probabilities(log_odds: Floats) -> Floats:

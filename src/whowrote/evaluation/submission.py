@@ -22,11 +22,13 @@ _BATCH = 256
 def submission(task: str, path: str | Path, detector: Detector) -> Iterator[dict[str, Any]]:
     """The task's record for each row of its input, in order. Labels there are not read."""
     check_task(task)
-    check_model(task, detector.model.labels)
-    measurements = with_progress(detector.measure(_documents(task, path)), "texts")
+    check_model(task, detector)
+    measurements = with_progress(
+        detector.measure(_documents(task, path), include_text=True), "texts"
+    )
     key = "score" if task == "raid" else "label"
     while batch := list(islice(measurements, _BATCH)):
-        answers = ANSWERS[task](Scores.collect(detector.model.labels, batch)).tolist()
+        answers = ANSWERS[task](Scores.collect(detector.model, batch)).tolist()
         for measurement, answer in zip(batch, answers, strict=True):
             yield {"id": measurement.result.id, key: answer}
 

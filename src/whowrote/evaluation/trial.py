@@ -6,7 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from whowrote.datasets import Dataset
+from whowrote.datasets.spans import Spans
 from whowrote.evaluation.classes import TWO_CLASSES, Match
+from whowrote.evaluation.kinds import KindAnswers
+from whowrote.evaluation.passages import Characters
 from whowrote.evaluation.scores import Flags, Scores
 from whowrote.labels import HUMAN
 from whowrote.methods.base import Integers
@@ -22,6 +25,18 @@ class Trial:
     dataset: Dataset
     scores: Scores
     match: Match
+    spans: list[Spans | None] | None = None
+    """The true ones, if the data has them and the model gives any."""
+
+    @cached_property
+    def characters(self) -> Characters | None:
+        if self.spans is None:
+            return None
+        return Characters.count(self.dataset.texts, self.spans, self.scores.results)
+
+    @cached_property
+    def kinds(self) -> KindAnswers | None:
+        return KindAnswers.of(self.dataset, self.scores)
 
     @cached_property
     def truth(self) -> Integers:

@@ -1,37 +1,28 @@
 """An evaluation as tables of words and figures, for the terminal and the page alike."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Any
 
 from whowrote.evaluation import Entry, Estimate, Evaluation
 from whowrote.evaluation.intervals import Tree
-from whowrote.labels import HUMAN
+from whowrote.labels import HUMAN, MACHINE
+from whowrote.reports.evaluation_figures import (
+    NO_VALUE,
+    Figure,
+    Table,
+    confusion,
+    count,
+    decimal,
+    percent,
+)
+from whowrote.reports.evaluation_mixed import mixed_comparison_tables, mixed_model_tables
 
-NO_VALUE = "n/a"
 _VERDICTS = {
     "accused": "accused",
     "called_human": "called human",
     "uncertain": "uncertain",
     "abstained": "abstained",
 }
-
-
-@dataclass(frozen=True)
-class Figure:
-    value: str
-    interval: str = ""
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[str | Figure]]
-    """A string is a name; figures stand to the right."""
-    caption: str = ""
-    shades: Sequence[Sequence[float]] | None = None
-    """For a confusion matrix, each count's share of its row."""
 
 
 def summary(evaluation: Evaluation) -> list[str]:
@@ -52,20 +43,25 @@ def comparison_tables(evaluation: Evaluation) -> Iterator[Table]:
     entries = [*evaluation.models, *evaluation.constants]
     all_measures = [entry.measures for entry in entries]
     rate = _shown_rate(all_measures)
+    labels = all_measures[0]["labels"].keys() - {HUMAN}
+    machine_alone = MACHINE in labels and len(labels) > 1
+    caught = ("labels", MACHINE, "detection", rate) if machine_alone else ("detection", rate)
     columns = {
-        "accuracy": [_percent(one["accuracy"]) for one in all_measures],
-        "macro-F1": [_decimal(one["macro_f1"]) for one in all_measures],
-        "machine F1": [_decimal(_at(one, "classes", "machine", "f1")) for one in all_measures],
-        "AUROC": [_decimal(one.get("auroc")) for one in all_measures],
-        f"caught at {_rate(rate)}": [_percent(_at(one, "detection", rate)) for one in all_measures],
-        "humans accused": [_percent(one.get("false_accusations"), 2) for one in all_measures],
-        "abstained": [_percent(one.get("abstained")) for one in all_measures],
+        "accuracy": [percent(one["accuracy"]) for one in all_measures],
+        "macro-F1": [decimal(one["macro_f1"]) for one in all_measures],
+        "machine F1": [decimal(_at(one, "classes", "machine", "f1")) for one in all_measures],
+        "AUROC": [decimal(one.get("auroc")) for one in all_measures],
+        f"caught at {_rate(rate)}": [percent(_at(one, *caught)) for one in all_measures],
+        "humans accused": [percent(one.get("false_accusations"), 2) for one in all_measures],
+        "abstained": [percent(one.get("abstained")) for one in all_measures],
     }
     columns = {name: cells for name, cells in columns.items() if set(cells) != {Figure(NO_VALUE)}}
     names = [entry.name for entry in entries]
     if len({len(entry.classes) for entry in entries}) > 1:
         names = [f"{entry.name} ({len(entry.classes)} classes)" for entry in entries]
     pooled = " Caught pools all labels but human." if "auroc" in all_measures[0] else ""
+    if pooled and machine_alone:
+        pooled = " Caught is for the label machine alone; AUROC pools all labels but human."
     yield Table(
         "Models beside the constant answer",
         ["model", *columns],
@@ -78,11 +74,12 @@ def comparison_tables(evaluation: Evaluation) -> Iterator[Table]:
             f"Official measures of {evaluation.dataset.task}",
             ["model", *(name.replace("_", " ") for name in official)],
             [
-                [name, *(_decimal(entry.official.get(key)) for key in official)]
+                [name, *(decimal(entry.official.get(key)) for key in official)]
                 for name, entry in zip(names, entries, strict=True)
                 if entry.official
             ],
         )
+    yield from mixed_comparison_tables(evaluation.models)
 
 
 def model_tables(entry: Entry) -> Iterator[Table]:
@@ -95,19 +92,14 @@ def model_tables(entry: Entry) -> Iterator[Table]:
         "Predicted classes",
         ["class", "texts", "precision", "recall", "F1"],
         [
-            [name, _count(of["rows"]), *(_decimal(of[k]) for k in ("precision", "recall", "f1"))]
+            [name, count(of["rows"]), *(decimal(of[k]) for k in ("precision", "recall", "f1"))]
             for name, of in measures["classes"].items()
         ],
     )
-    classes, counts = measures["confusion"]["classes"], measures["confusion"]["counts"]
-    yield Table(
-        "Confusion matrix",
-        ["true \\ predicted", *classes],
-        [[name, *map(_count, row)] for name, row in zip(classes, counts, strict=True)],
-        shades=[[count / max(sum(row), 1) for count in row] for row in counts],
-    )
+    yield confusion("Confusion matrix", measures["confusion"])
     for column, slices in entry.by.items():
         yield _sliced(column, slices, _shown_rate([measures]))
+    yield from mixed_model_tables(entry)
 
 
 def _ranking_estimates(measures: Tree) -> list[Estimate]:
@@ -123,8 +115,8 @@ def _detection(measures: Tree) -> Table:
         ["label", "texts", "AUROC", *(f"at {_rate(rate)}" for rate in measures["detection"])],
         [
             [
-                *(label, _count(of["rows"]), _decimal(of["auroc"])),
-                *map(_percent, of["detection"].values()),
+                *(label, count(of["rows"]), decimal(of["auroc"])),
+                *map(percent, of["detection"].values()),
             ]
             for label, of in labels
         ],
@@ -137,7 +129,7 @@ def _verdicts(measures: Tree, fpr: float) -> Table:
         f"Verdicts at the model's own thresholds (--fpr {fpr:g})",
         ["label", "texts", *_VERDICTS.values()],
         [
-            [label, _count(of["rows"]), *(_verdict_share(label, of, key) for key in _VERDICTS)]
+            [label, count(of["rows"]), *(_verdict_share(label, of, key) for key in _VERDICTS)]
             for label, of in measures["labels"].items()
         ],
         "Accused is called machine or mixed: for human texts, a false accusation. Uncertain "
@@ -153,15 +145,15 @@ def _sliced(column: str, slices: dict[str, Tree], rate: str) -> Table:
         labels = measures["labels"]
         name = value or "(empty)"
         if len(labels) > 1:
-            rows.append([name, "all", _count(measures["rows"]), _percent(measures["accuracy"])])
-            rows[-1] += [_decimal(measures.get("auroc")), *[Figure("")] * 3] * has_scores
+            rows.append([name, "all", count(measures["rows"]), percent(measures["accuracy"])])
+            rows[-1] += [decimal(measures.get("auroc")), *[Figure("")] * 3] * has_scores
             name = ""
         for label, of in labels.items():
-            rows.append([name, label, _count(of["rows"]), _percent(of["accuracy"])])
+            rows.append([name, label, count(of["rows"]), percent(of["accuracy"])])
             if has_scores:
                 above = of.get("detection") or measures["false_positives"]
-                auroc = _decimal(of["auroc"]) if label != HUMAN and HUMAN in labels else Figure("")
-                rows[-1] += [auroc, _percent(above[rate])]
+                auroc = decimal(of["auroc"]) if label != HUMAN and HUMAN in labels else Figure("")
+                rows[-1] += [auroc, percent(above[rate])]
                 rows[-1] += [_verdict_share(label, of, key) for key in verdicts]
     header = [column, "label", "texts", "accuracy"]
     if not has_scores:
@@ -191,28 +183,4 @@ def _at(tree: Any, *keys: str) -> Any:
 
 
 def _verdict_share(label: str, measures: Tree, key: str) -> Figure:
-    return _percent(measures[key], 2 if (label, key) == (HUMAN, "accused") else 1)
-
-
-def _count(number: int) -> Figure:
-    return Figure(f"{number:,}")
-
-
-def _percent(estimate: Estimate | None, digits: int = 1) -> Figure:
-    return _figure(estimate, 100, digits, "%")
-
-
-def _decimal(estimate: Estimate | None) -> Figure:
-    return _figure(estimate, 1, 3, "")
-
-
-def _figure(estimate: Estimate | None, scale: int, digits: int, unit: str) -> Figure:
-    if estimate is None or estimate.value is None:
-        return Figure(NO_VALUE)
-    value = f"{estimate.value * scale:.{digits}f}{unit}"
-    if estimate.low is None or estimate.high is None:
-        return Figure(value)
-    low, high = estimate.low * scale, estimate.high * scale
-    while round(high, digits) == round(low, digits) and digits < 6:  # Never "0.0 to 0.0".
-        digits += 1
-    return Figure(value, f"[{low:.{digits}f}, {high:.{digits}f}]")
+    return percent(measures[key], 2 if (label, key) == (HUMAN, "accused") else 1)

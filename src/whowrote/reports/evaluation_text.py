@@ -8,13 +8,8 @@ import click
 
 from whowrote.evaluation import Evaluation
 from whowrote.reports.escaping import printable
-from whowrote.reports.evaluation_tables import (
-    Figure,
-    Table,
-    comparison_tables,
-    model_tables,
-    summary,
-)
+from whowrote.reports.evaluation_figures import Figure, Table
+from whowrote.reports.evaluation_tables import comparison_tables, model_tables, summary
 
 _WIDTH = 100
 _GAP = "  "
