@@ -102,7 +102,7 @@ def _name_of_run(model: nn.Module, train: list[_Row], validation: list[_Row], *r
     """A digest of all that decides the result, so that a run resumes no other run's work."""
     digest = hashlib.sha256(repr((model, len(train), *rest)).encode())
     for weights in model.parameters():
-        digest.update(weights.detach().cpu().contiguous().numpy())
+        digest.update(weights.detach().cpu().contiguous().numpy().data)
     for row in (*train, *validation):
         digest.update(row.encoded.tobytes() + repr((row.label, row.weight)).encode())
     return digest.hexdigest()[:16]
@@ -158,6 +158,8 @@ class _WithLoss(nn.Module):
 
 
 class _Trainer(Trainer):
+    model: _WithLoss
+
     # The Trainer's own loaders take any folder named `datasets` beside a script for that library.
     def get_train_dataloader(self) -> Any:
         return self._loader(self.train_dataset, shuffle=True)
@@ -181,7 +183,7 @@ class _Trainer(Trainer):
             )
             # In float16 a step may overflow; the Trainer skips it, and so does the table.
             counts = torch.where(loss.isfinite(), counts, 0)
-            self.model.get_buffer("tally").add_(self.accelerator.reduce(counts, "sum"))
+            self.model.tally.add_(self.accelerator.reduce(counts, "sum"))
         return (loss, outputs) if return_outputs else loss
 
     def save_model(self, output_dir: str | None = None, _internal_call: bool = False) -> None:
