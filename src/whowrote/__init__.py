@@ -4,7 +4,7 @@ from whowrote.detector import Detector
 from whowrote.errors import WhowroteError
 from whowrote.explain import Attribution, Explanation
 from whowrote.inputs import Document, read_documents
-from whowrote.result import Reason, Result, Verdict
+from whowrote.result import Reason, Result, Span, Verdict
 
 __all__ = [
     "Attribution",
@@ -13,6 +13,7 @@ __all__ = [
     "Explanation",
     "Reason",
     "Result",
+    "Span",
     "Verdict",
     "WhowroteError",
     "read_documents",

@@ -1,54 +1,46 @@
 """The public class: texts in, verdicts out."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
+from whowrote.batches import batches
 from whowrote.decision.judge import Judge
 from whowrote.errors import WhowroteError
 from whowrote.explain import Explainer, Explanation
 from whowrote.inputs import MAX_CHARACTERS, Document
-from whowrote.labels import HUMAN
-from whowrote.methods.base import Floats
+from whowrote.measuring import Measurement, Measurer
 from whowrote.model import Model
-from whowrote.probability import sigmoid, softmax
-from whowrote.result import Reason, Result
-from whowrote.text.normalise import normalise
-
-_BATCH_TEXTS = 32
-_BATCH_CHARACTERS = 200_000
-_SCORE_MEANS_NOTHING = (Reason.UNSUPPORTED_LANGUAGE, Reason.NOT_PROSE)
-
-
-@dataclass(frozen=True)
-class Measurement:
-    """A result with the raw numbers behind it, which exist even where the detector abstains."""
-
-    result: Result
-    logits: Floats | None = None
-    """One for each of the model's labels. None only for an input that could not be read."""
-    log_odds: float | None = None
-    """Of machine against human. None for a model without a human class."""
-    threshold: float | None = None
-    """The log-odds above which a text of this length is accused."""
+from whowrote.parallel import map_in_order
+from whowrote.result import Result
 
 
 class Detector:
     """Judges texts with one model, at one false-accusation rate."""
 
-    def __init__(self, model: Model, *, fpr: float | None = None) -> None:
+    def __init__(
+        self, model: Model, *, fpr: float | None = None, workers: int | None = None
+    ) -> None:
         self.model = model
         self._judge = Judge(model, fpr)
+        self._workers = workers
 
     @classmethod
-    def load(cls, model: str | Path | None = None, *, fpr: float | None = None) -> Self:
+    def load(
+        cls,
+        model: str | Path | None = None,
+        *,
+        fpr: float | None = None,
+        workers: int | None = None,
+    ) -> Self:
         """Load the bundled model, or the one in a folder.
 
         `fpr` is the share of human texts that may be called `machine` or `mixed`: 0.005 by
         default. A rate that the model's calibration data cannot support is refused.
+        Long jobs spread over `workers` processes, by default one a core; 1 starts none.
         """
-        return cls(Model.load(model), fpr=fpr)
+        return cls(Model.load(model), fpr=fpr, workers=workers)
 
     @property
     def fpr(self) -> float:
@@ -101,45 +93,10 @@ class Detector:
         self, documents: Iterable[Document], *, include_text: bool = False
     ) -> Iterator[Measurement]:
         """Like `scan_documents`, with the raw numbers that evaluation needs."""
-        for batch in _batches(documents):
-            readable = [document for document in batch if document.error is None]
-            measured = self._measure_batch(readable, include_text)
-            for document in batch:
-                if document.error is None:
-                    yield next(measured)
-                else:
-                    failed = Result(id=document.id, model=self.model.title, error=document.error)
-                    yield Measurement(failed)
-
-    def _measure_batch(self, batch: list[Document], include_text: bool) -> Iterator[Measurement]:
-        model = self.model
-        normals = [normalise(document.text) for document in batch]
-        all_logits = model.method.logits([normal.text for normal in normals])
-        has_human = HUMAN in model.labels
-        all_odds = model.log_odds_of(all_logits).tolist() if has_human else [None] * len(batch)
-        shows_classes = len(model.labels) > 2 or not has_human
-        for document, normal, logits, log_odds in zip(
-            batch, normals, all_logits, all_odds, strict=True
-        ):
-            decision = self._judge.decide(normal, logits, log_odds)
-            scored = normal.words > 0 and decision.reason not in _SCORE_MEANS_NOTHING
-            result = Result(
-                id=document.id,
-                verdict=decision.verdict,
-                reason=decision.reason,
-                score=sigmoid(log_odds) if scored and log_odds is not None else None,
-                human_rate=decision.human_rate,
-                classes=self._probabilities(logits) if scored and shows_classes else None,
-                language=decision.language,
-                words=normal.words,
-                model=model.title,
-                warnings=document.warnings + normal.warnings + self._judge.warnings,
-                text=document.text if include_text else None,
-            )
-            yield Measurement(result, logits, log_odds, decision.threshold)
-
-    def _probabilities(self, logits: Floats) -> dict[str, float]:
-        return dict(zip(self.model.labels, softmax(logits).tolist(), strict=True))
+        measurer = Measurer(self.model, self._judge, include_text)
+        grouped = batches(documents, lambda document: len(document.text))
+        workers = self._workers if self.model.method.uses_one_core else 1
+        return chain.from_iterable(map_in_order(measurer, grouped, workers))
 
 
 def _as_documents(texts: Iterable[str]) -> Iterator[Document]:
@@ -151,16 +108,3 @@ def _as_documents(texts: Iterable[str]) -> Iterator[Document]:
                 f"text {position} is past the limit of {MAX_CHARACTERS:,} characters"
             )
         yield Document(position, text)
-
-
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    batch: list[Document] = []
-    characters = 0
-    for document in documents:
-        batch.append(document)
-        characters += len(document.text)
-        if len(batch) == _BATCH_TEXTS or characters > _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch

@@ -39,6 +39,11 @@ class Model:
     def title(self) -> str:
         return f"{self.name} {self.version}"
 
+    def calibration_index(self, language: str | None) -> int:
+        """The calibration for a language, or else the first."""
+        found = (index for index, one in enumerate(self.calibrations) if language in one.languages)
+        return next(found, 0)
+
     def log_odds_of(self, logits: Floats) -> Floats:
         """For each row of logits, the log-odds that the class is any but `human`."""
         human = self.labels.index(HUMAN)

@@ -24,6 +24,15 @@ class Reason(StrEnum):
     INCONCLUSIVE = "inconclusive"
 
 
+@dataclass(frozen=True)
+class Span:
+    """A machine-written passage: `text[start:end]` of the text as read."""
+
+    start: int
+    end: int
+    score: float
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """The verdict on one text. docs/scan.md describes each field."""
@@ -33,6 +42,9 @@ class Result:
     reason: Reason | None = None
     score: float | None = None
     human_rate: float | None = None
+    spans: tuple[Span, ...] | None = None
+    machine_share: float | None = None
+    kinds: dict[str, float] | None = None
     classes: dict[str, float] | None = None
     language: str | None = None
     words: int = 0
@@ -46,6 +58,7 @@ class Result:
         fields = vars(self) | {
             "verdict": self.verdict and self.verdict.value,
             "reason": self.reason and self.reason.value,
+            "spans": None if self.spans is None else [dict(vars(span)) for span in self.spans],
             "warnings": list(self.warnings),
         }
         if self.text is None:

@@ -196,7 +196,7 @@ def test_plain_text_imports_no_format_library():
     )
     length, *modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert length == "5"
-    assert not {"chardet", "lxml", "openpyxl", "pyarrow", "pypdfium2"} & set(modules)
+    assert not {"lxml", "openpyxl", "pyarrow", "pypdfium2"} & set(modules)
 
 
 @pytest.mark.parametrize(("name", "tag"), [("a.docx", "<a/>"), ("a.html", "<a>"), ("a.rtf", "{}")])

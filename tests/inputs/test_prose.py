@@ -84,12 +84,6 @@ def test_utf8_is_never_misread(tmp_path_factory, text):
     assert text_of(path) == text
 
 
-def test_a_stray_byte_does_not_garble_utf8(tmp_path):
-    path = tmp_path / "a.txt"
-    path.write_bytes(ENGLISH.encode() + b"\x92")
-    assert text_of(path) == ENGLISH + "\ufffd"
-
-
 @pytest.mark.parametrize(
     ("markup", "expected"),
     [

@@ -122,6 +122,13 @@ def test_tsv_needs_no_quoting(read):
     assert read("a.tsv", 'id\ttext\na\t"No," she said.\n') == [Document("a", '"No," she said.')]
 
 
+def test_bytes_of_another_encoding_far_into_a_table_cost_only_their_row(read):
+    rows = f"id,text\na,{'Café. ' * 700_000}\n".encode() + b"b,It\x92s\nc,Last"
+    first, bad, final = read("a.csv", rows)
+    assert (first.text[:5], final) == ("Café.", Document("c", "Last"))
+    assert "encoding" in bad.error
+
+
 def test_very_long_cells(read):
     text = "Many words.\n" * 100_000
     assert read("a.csv", f'id,text\na,"{text}"\n') == [Document("a", text)]
@@ -134,7 +141,6 @@ def test_very_long_cells(read):
         (b"b", "this row has 1"),
         (b'b,"Never closed', "quote"),
         (b'b,"Closed" early', "quote"),
-        (b"b,It\x92s", "encoding"),
     ],
 )
 @pytest.mark.parametrize("last", [b"Last", b'"Last"'])

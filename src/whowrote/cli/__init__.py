@@ -10,7 +10,7 @@ from whowrote.reports.escaping import printable
 
 EXIT_SOME_INPUTS_FAILED = 1
 EXIT_REFUSED = 2
-_COMMANDS = ["scan", "explain", "evaluate", "train", "calibrate", "vocabulary", "collect"]
+_COMMANDS = ["scan", "explain", "evaluate", "submit", "train", "calibrate", "vocabulary", "collect"]
 
 
 class _Commands(click.Group):

@@ -66,7 +66,7 @@ def command(
         results: Iterator[Any] = (
             detector.explain_documents(within_limits(documents), may_sample=False)
             if format_ == "html"
-            else detector.scan_documents(documents, include_text=include_text)
+            else detector.scan_documents(documents, include_text=include_text or format_ == "text")
         )
         if not stream.isatty():  # Results that scroll past are progress enough.
             results = with_progress(results, "texts")
@@ -84,5 +84,5 @@ def command(
                 elif format_ == "html":
                     write_report(results, out, fpr=detector.fpr)
                 else:
-                    write_terminal(results, out, fpr=detector.fpr)
+                    write_terminal(results, out, fpr=detector.fpr, include_text=include_text)
     failures.exit_if_any()

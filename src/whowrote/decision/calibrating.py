@@ -14,8 +14,6 @@ from whowrote.text.normalise import count_words
 from whowrote.text.sentences import sentence_starts
 
 DEFAULT_MIN_WORDS = 50
-MACHINE_CALLED_HUMAN = 0.1
-"""The most that the verdict `human` may take of machine texts."""
 _BAND_EDGES = (80, 130, 200, 300)
 _LEAST_BAND_TEXTS = 200
 _LEAST_GROUP_TEXTS = 30
@@ -29,6 +27,7 @@ def fit_calibration(
     *,
     writer_groups: Sequence[str] | None = None,
     min_words: int | None = None,
+    machine_called_human: float = 0.1,
     seed: int = 0,
 ) -> Calibration:
     """Score a window of every normalised text for each band of lengths that the text reaches.
@@ -59,7 +58,8 @@ def fit_calibration(
             human_below = machine_texts.bands[machine_texts.band_index(low)].human_below
         else:
             windows = _windows(machine_texts, low, high, rng) or machine_texts
-            human_below = -upper_tail(np.sort(-log_odds(windows)), MACHINE_CALLED_HUMAN)
+            # Above zero the model itself finds a machine likelier.
+            human_below = min(-upper_tail(np.sort(-log_odds(windows)), machine_called_human), 0.0)
         bands.append(Band(low, _by_group(scores, groups[lengths >= low].tolist()), human_below))
     return Calibration(_languages(human_texts), tuple(bands))
 

@@ -35,6 +35,13 @@ class Band:
         scores = self.all_human_scores
         return (len(scores) - int(scores.searchsorted(score))) / len(scores)
 
+    @cached_property
+    def tail(self) -> float:
+        """The scale of an exponential curve through the highest scores."""
+        scores = self.all_human_scores
+        highest = scores[-max(len(scores) // 50, 20) - 1 :]
+        return float(highest[1:].mean() - highest[0]) if len(highest) > 1 else math.inf
+
     def threshold(self, fpr: float) -> float:
         """The score above which a text is accused."""
         by_group = [
@@ -70,5 +77,5 @@ def upper_tail(sorted_scores: Floats, rate: float) -> float:
     """A score that new texts exceed at under `rate`, with one standard error to spare."""
     rate = min(rate, 1.0)
     expected = len(sorted_scores) * rate
-    above = math.floor(expected - math.sqrt(expected * (1 - rate)))
-    return float(sorted_scores[-1 - min(max(above, 0), len(sorted_scores) - 1)])
+    rank = math.floor(expected - math.sqrt(expected * (1 - rate)))
+    return float(sorted_scores[-max(rank, 1)])

@@ -2,12 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 from whowrote.decision.abstention import reason_to_abstain
 from whowrote.decision.calibration import DEFAULT_FPR
+from whowrote.decision.findings import Finding, whole_text_verdict, with_kinds, with_passages
+from whowrote.decision.passages import Limits, Passage, PassageFinder
 from whowrote.errors import WhowroteError
 from whowrote.labels import HUMAN, PARTLY_HUMAN
-from whowrote.methods.base import Floats
+from whowrote.methods.base import Floats, Reading
 from whowrote.model import Model
 from whowrote.result import Reason, Verdict
 from whowrote.text.language import detect_language
@@ -24,6 +27,9 @@ class Decision:
     human_rate: float | None = None
     threshold: float | None = None
     """The log-odds above which a text of this length is accused."""
+    strength: float | None = None
+    passages: list[Passage] | None = None
+    kinds: dict[str, float] | None = None
 
 
 class Judge:
@@ -49,22 +55,25 @@ class Judge:
                 f"the lowest is {shown}"
             )
         self.fpr = fpr
-        self._thresholds = [
-            [band.threshold(fpr) for band in calibration.bands]
-            for calibration in model.calibrations
+        self._limits = [
+            [Limits(band.threshold(fpr), band.human_below, band.tail) for band in one.bands]
+            for one in model.calibrations
         ]
 
-    def decide(self, normal: NormalText, logits: Floats, log_odds: float | None) -> Decision:
+    def decide(self, normal: NormalText, reading: Reading, log_odds: float | None) -> Decision:
         words = normal.text.split(" ")
         language = detect_language(words)
         if log_odds is None or not self._model.calibrations:
             return Decision(Verdict.UNCERTAIN, Reason.INCONCLUSIVE, language)
 
-        calibrations = self._model.calibrations
-        index = next((i for i, one in enumerate(calibrations) if language in one.languages), 0)
-        calibration = calibrations[index]
-        band_index = calibration.band_index(normal.words)
-        band, threshold = calibration.bands[band_index], self._thresholds[index][band_index]
+        index = self._model.calibration_index(language)
+        calibration = self._model.calibrations[index]
+
+        def limits_for_words(count: int) -> Limits:
+            return self._limits[index][calibration.band_index(count)]
+
+        limits, evidence = limits_for_words(normal.words), reading.evidence
+        decision = partial(Decision, language=language, threshold=limits.accused_above)
         reason = reason_to_abstain(
             normal,
             words,
@@ -73,20 +82,29 @@ class Judge:
             min_words=calibration.min_words,
         )
         if reason:
-            return Decision(Verdict.UNCERTAIN, reason, language, threshold=threshold)
+            return decision(Verdict.UNCERTAIN, reason, passages=None if evidence is None else [])
 
-        if log_odds > threshold:
-            verdict = self._accusation(logits)
-        elif log_odds < band.human_below:
-            verdict = Verdict.HUMAN
-        else:
-            verdict, reason = Verdict.UNCERTAIN, Reason.INCONCLUSIVE
-        return Decision(verdict, reason, language, band.human_rate(log_odds), threshold)
+        finding = Finding(whole_text_verdict(log_odds, limits), log_odds)
+        if evidence is not None:
+            finding = with_passages(finding, PassageFinder(normal, evidence, limits_for_words))
+            if evidence.kinds is not None:
+                finding = with_kinds(finding, evidence.kinds, len(normal.text))
+        verdict = finding.verdict
+        if verdict is Verdict.MACHINE and self._likeliest_other(reading.logits) in PARTLY_HUMAN:
+            verdict = Verdict.MIXED
+        band = calibration.bands[calibration.band_index(normal.words)]
+        return decision(
+            verdict,
+            Reason.INCONCLUSIVE if verdict is Verdict.UNCERTAIN else None,
+            human_rate=band.human_rate(finding.strength),
+            strength=finding.strength,
+            passages=finding.passages,
+            kinds=finding.kinds,
+        )
 
-    def _accusation(self, logits: Floats) -> Verdict:
+    def _likeliest_other(self, logits: Floats) -> str:
         by_label = zip(logits.tolist(), self._model.labels, strict=True)
-        _, likeliest = max(pair for pair in by_label if pair[1] != HUMAN)
-        return Verdict.MIXED if likeliest in PARTLY_HUMAN else Verdict.MACHINE
+        return max(pair for pair in by_label if pair[1] != HUMAN)[1]
 
 
 def _rounded_up(rate: float) -> float:

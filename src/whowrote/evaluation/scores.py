@@ -8,9 +8,9 @@ from typing import Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote.detector import Measurement
 from whowrote.errors import WhowroteError
 from whowrote.labels import HUMAN
+from whowrote.measuring import Measurement
 from whowrote.methods.base import Evidence, Floats
 from whowrote.model import Model
 from whowrote.probability import softmax

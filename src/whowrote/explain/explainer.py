@@ -21,7 +21,7 @@ from whowrote.methods.base import Contributions, Floats
 from whowrote.model import Model
 
 if TYPE_CHECKING:
-    from whowrote.detector import Measurement
+    from whowrote.measuring import Measurement
 
 METHODS = ("auto", "exact", "lime", "shap")
 UNITS = ("word", "sentence")

@@ -1,7 +1,7 @@
 """What a detection method must do. Methods see normalised text only."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeAlias
@@ -52,12 +52,32 @@ class Contributions:
     base: Floats
 
 
+@dataclass(frozen=True)
+class Evidence:
+    """What a method saw along a text, token by token: enough to judge any stretch of it."""
+
+    rates: Floats
+    """A stretch's log-odds of machine are `scale(its tokens)` times the mean of its rates."""
+    scale: Callable[[int], float]
+    token_starts: Callable[[], Integers]
+    kinds: Floats | None = None
+    """A logit for each of `labels.KINDS`, if the method was taught them."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    logits: Floats
+    evidence: Evidence | None = None
+
+
 class Method(ABC):
     """A fitted detection method."""
 
     Settings: ClassVar[type]
     """A frozen dataclass of JSON values, with a default for each. Saved in `model.json`."""
     settings: Any
+    uses_one_core: ClassVar[bool] = False
+    """If so, long jobs run copies of the method side by side."""
 
     @classmethod
     @abstractmethod
@@ -69,6 +89,10 @@ class Method(ABC):
 
         The whole text counts, an empty one is allowed, and no row depends on the other texts.
         """
+
+    def read(self, texts: Sequence[str]) -> list[Reading]:
+        """The logits again, with the evidence for passages where the method has any."""
+        return [Reading(logits) for logits in self.logits(texts)]
 
     def contributions(self, text: str) -> Contributions | None:
         """The exact share of each span in the logits; None if the method is not additive."""

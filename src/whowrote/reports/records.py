@@ -7,6 +7,7 @@ from dataclasses import fields
 from itertools import islice
 from typing import Any, BinaryIO, TextIO
 
+from whowrote.labels import KINDS
 from whowrote.reports.escaping import printable, spreadsheet_cell
 from whowrote.result import Result
 
@@ -48,6 +49,11 @@ def write_parquet(results: Iterable[Result], out: BinaryIO, *, include_text: boo
     types = {
         "score": pa.float64(),
         "human_rate": pa.float64(),
+        "spans": pa.list_(
+            pa.struct([("start", pa.int64()), ("end", pa.int64()), ("score", pa.float64())])
+        ),
+        "machine_share": pa.float64(),
+        "kinds": pa.struct([(kind, pa.float64()) for kind in KINDS]),
         "classes": pa.map_(pa.string(), pa.float64()),
         "words": pa.int64(),
         "warnings": pa.list_(pa.string()),

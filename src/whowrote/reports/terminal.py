@@ -1,25 +1,40 @@
 """Scan results for a reader at a terminal."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 import click
 
 from whowrote.reports.escaping import printable
-from whowrote.reports.wording import CAUTION, Tally, headline, human_rate_sentence
-from whowrote.result import Result, Verdict
+from whowrote.reports.wording import (
+    CAUTION,
+    Tally,
+    headline,
+    human_rate_sentence,
+    kind_sentence,
+    share_sentence,
+)
+from whowrote.result import ACCUSATIONS, Result, Verdict
 
 _COLOURS = {Verdict.HUMAN: "blue", Verdict.MACHINE: "red", Verdict.MIXED: "magenta"}
 _WIDTH = 88
+_MOST_PASSAGES = 10
+_QUOTED_WORDS = 5
 
 
-def write_terminal(results: Iterable[Result], out: TextIO, *, fpr: float) -> None:
+def write_terminal(
+    results: Iterable[Result], out: TextIO, *, fpr: float, include_text: bool
+) -> None:
+    """The results carry their texts, from which passages are quoted."""
     tally = Tally()
     for result in results:
         tally.add(result)
         if result.error is None:  # Errors go to standard error, whatever the format.
-            click.echo(describe(result) + "\n", out)
+            click.echo(describe(result), out)
+            if include_text and result.text:
+                click.echo(textwrap.indent(printable(result.text, keep="\n\t"), "    "), out)
+            click.echo(file=out)
     closing = [tally.counts_sentence()] if tally.total > 1 else []
     closing += [tally.chance_sentence(fpr)] if tally.judged > 1 else []
     closing += [CAUTION] if tally.judged else []
@@ -32,6 +47,8 @@ def describe(result: Result) -> str:
     colour = _COLOURS.get(result.verdict) if result.verdict else None
     verdict = click.style(result.verdict or "error", fg=colour, bold=True)
     details = [human_rate_sentence(result)]
+    if result.verdict in ACCUSATIONS:
+        details += [share_sentence(result), *_passages(result), kind_sentence(result)]
     if result.classes:
         likeliest = sorted(result.classes.items(), key=lambda pair: -pair[1])[:3]
         details.append("Likeliest: " + ", ".join(f"{name} {p:.0%}" for name, p in likeliest))
@@ -39,8 +56,22 @@ def describe(result: Result) -> str:
     lines = [
         click.style(printable(str(result.id)), bold=True) + f" ({result.words:,} words)",
         f"  {verdict}: {printable(headline(result))}",
-        *(f"  {printable(detail)}" for detail in details if detail),
+        *(_indented(printable(detail)) for detail in details if detail),
     ]
-    if result.text is not None:
-        lines.append(textwrap.indent(printable(result.text, keep="\n\t"), "    "))
     return "\n".join(lines)
+
+
+def _passages(result: Result) -> Iterator[str]:
+    """The opening and closing words of each passage, to find it by."""
+    if result.verdict is not Verdict.MIXED or not result.spans or not result.text:
+        return
+    for span in result.spans[:_MOST_PASSAGES]:
+        words = result.text[span.start : span.end].split()
+        opening, closing = " ".join(words[:_QUOTED_WORDS]), " ".join(words[-_QUOTED_WORDS:])
+        yield f'- "{opening} ... {closing}" ({len(words):,} words)'
+    if len(result.spans) > _MOST_PASSAGES:
+        yield f"- and {len(result.spans) - _MOST_PASSAGES:,} more: --format html shows them all"
+
+
+def _indented(line: str) -> str:
+    return textwrap.fill(line, _WIDTH, initial_indent="  ", subsequent_indent="  ")

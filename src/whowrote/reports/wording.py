@@ -19,6 +19,21 @@ _REASONS = {
     Reason.NOT_PROSE: "not the writer's own prose (code, numbers, quotation or repetition)",
     Reason.INCONCLUSIVE: "the evidence is too weak to say either way",
 }
+_GENERATED = (
+    "Whether a person then edited or disguised it, or it is a model's rewrite of a person's "
+    "draft, cannot be told apart."
+)
+_IN_PART = "Passages that a model added and passages that it rewrote cannot be told apart."
+# Only what holds on sources that the model never saw is put into words.
+_KINDS = {
+    (Verdict.HUMAN, "human"): "Light correction by a model cannot be told apart from this.",
+    (Verdict.MIXED, "human_continued"): "It reads as begun by a person and continued by a model.",
+    (Verdict.MIXED, "mixed"): _IN_PART,
+    (Verdict.MIXED, "human_polished"): (
+        "It may be a person's draft that a model rewrote, which cannot be reliably told apart "
+        "from text that a model wrote outright."
+    ),
+}
 
 
 def headline(result: Result) -> str:
@@ -36,12 +51,30 @@ def human_rate_sentence(result: Result) -> str | None:
     if rate is None:
         return None
     if rate == 0:
-        return "None of the human texts of this length used in calibration scored this high."
+        return "No human text of this length that it was compared with scored this high."
     if rate > 0.995:
         return "Nearly all human texts of this length score this high."
     if rate < 0.1:
         return f"About 1 in {_two_figures(1 / rate):,} human texts of this length scores this high."
     return f"About {rate:.0%} of human texts of this length score this high."
+
+
+def kind_sentence(result: Result) -> str | None:
+    """How person and model worked together, as far as that can be told."""
+    if not result.kinds or result.verdict in (None, Verdict.UNCERTAIN):
+        return None
+    if result.verdict is Verdict.MACHINE:
+        return _GENERATED
+    likeliest = max(result.kinds, key=result.kinds.__getitem__)
+    return _KINDS[result.verdict, "human" if result.verdict is Verdict.HUMAN else likeliest]
+
+
+def share_sentence(result: Result) -> str | None:
+    if not result.spans or result.machine_share is None:
+        return None
+    passages = "1 passage" if len(result.spans) == 1 else f"{len(result.spans):,} passages"
+    share = "Under 1%" if result.machine_share < 0.01 else f"{result.machine_share:.0%}"
+    return f"{share} of the text reads as machine-written, in {passages}."
 
 
 class Tally:

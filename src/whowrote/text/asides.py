@@ -8,7 +8,7 @@ from whowrote.text.edits import Edit, EditedText, matches_as_edits
 _FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})[^`\n]*$", re.MULTILINE)
 _QUOTED_LINE = re.compile(r"^[ \t]*>(?![\d=]).*", re.MULTILINE)
 _PARAGRAPH = re.compile(r"^.*\S.*(?:\n.*\S.*)*", re.MULTILINE)
-_CODE_HINT = re.compile(r"[={};]|\(\)")
+_CODE_HINTS = ("=", "{", ");", "()")
 _CODE_LINE = re.compile(
     r"[{}]\s*$|[)\]\d\"'+];\s*$|^\s*(?:[\w.\[\]*]+ ){0,2}[\w.\[\]'\"]+ ?[-+*/:]?= ?\S"
     r"|^\s*[\w.]+\(.*\)\s*$|^\s*(?:def|class|if|elif|for|while|with|try|except|else)\b.*:\s*$"
@@ -16,7 +16,7 @@ _CODE_LINE = re.compile(
 )
 _FOUR_PLAIN_WORDS = re.compile(r"(?<!\S)(?:[A-Za-z]+,? ){4}[a-z]")
 _REFERENCES_HEADING = re.compile(
-    r"^[ \t#*_\d.]{0,12}(?:references?(?: list| cited)?|bibliography|works? (?:cited|consulted)"
+    r"\n[ \t#*_\d.]{0,12}+(?:references?(?: list| cited)?|bibliography|works? (?:cited|consulted)"
     r"|literature cited|sources|citations|referencias|bibliografía)[ \t*_:]{0,8}$",
     re.MULTILINE | re.IGNORECASE,
 )
@@ -58,7 +58,7 @@ def _quotations(text: str) -> Iterator[Edit]:
 
 def _bare_code(text: str) -> Iterator[Edit]:
     """Paragraphs made mostly of code lines. Indenting alone is how many people type prose."""
-    if not _CODE_HINT.search(text):
+    if not any(hint in text for hint in _CODE_HINTS):
         return
     for paragraph in _PARAGRAPH.finditer(text):
         lines = paragraph[0].split("\n")

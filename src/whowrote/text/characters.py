@@ -65,6 +65,8 @@ def clean_characters(text: EditedText) -> list[str]:
 def _plain(character: str) -> str:
     if character in _PLAIN:
         return _PLAIN[character]
+    if "─" <= character <= "▟":  # Rules and frames drawn with characters.
+        return " "
     return "".join(_PLAIN.get(part, part) for part in unicodedata.normalize("NFKC", character))
 
 

@@ -4,6 +4,8 @@ import re
 
 from whowrote.text.edits import EditedText
 
+_MARKER = r"[ \t]*+(?:[-+]|\(?\d{1,2}[.)])(?=[ \t])"
+_FIRST_MARKER = re.compile(rf"\s*+(?:{_MARKER}\s*)?")
 # Each rule is (cues, pattern, replacement). It runs only on texts that hold one of its cues.
 _RULES = [
     (cues, re.compile(pattern, re.MULTILINE), replacement)
@@ -24,13 +26,14 @@ _RULES = [
         (["*", "`", "~~"], r"[*`]+|~~", ""),
         (["_"], r"(?<![^\W_])_+|(?<!_)_++(?![^\W_])", ""),
         (["|"], r"\|", " "),
-        ([""], r"(?:\A|(?<=[.:!?\n])\n|\n(?=[ \t]*+\S++[ \t]++[A-Z]))"
-               r"[ \t]*+(?:[-+]|\(?\d{1,2}[.)])(?=[ \t])", "\n"),
+        (["\n"], rf"\n(?:(?<=[.:!?\n]\n){_MARKER}|{_MARKER}(?=[ \t]++[A-Z]))", "\n"),
         # A word broken at a line's end keeps its hyphen, as it may be a compound.
         (["-\n", "- \n"], r"(?<=[^\W_]-)[ \t]?\n[ \t]*(?=[^\W_])", ""),
         # Word processors turn one kind of dash into another.
         (["-"], r"-(?:-+|(?<=\s-)(?=\s))", " - "),
-        ([""], r"\s(?:\s+|(?<! ))", " "),
+        (["\t"], r"\t", " "),
+        (["\n"], r"\n\s*", " "),
+        (["  "], r"  +", " "),
     ]
 ]  # fmt: skip
 
@@ -42,7 +45,7 @@ def flatten_layout(text: EditedText) -> None:
             if cue in text.text:
                 text.substitute(pattern, replacement)
                 break
-    if text.text.startswith(" "):
-        text.apply([(0, 1, "")])
+    if (opening := _FIRST_MARKER.match(text.text)) and opening[0]:
+        text.apply([(0, opening.end(), "")])
     if text.text.endswith(" "):
         text.apply([(len(text.text) - 1, len(text.text), "")])

@@ -2,7 +2,9 @@
 
 import re
 
-_END = re.compile(r"(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|vs|al))(?<!\bMrs)[.!?]+[\"')\]]* (?=[^a-z])")
+_END = re.compile(
+    r"[.!?](?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs|al)\.)(?<!\bMrs\.)[\"')\]]{0,3} (?=[^a-z])"
+)
 
 
 def sentence_starts(normal_text: str) -> list[int]:

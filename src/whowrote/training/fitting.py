@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from whowrote.datasets import Dataset
+from whowrote.datasets.spans import machine_spans
 from whowrote.evaluation import Evaluation, evaluate
 from whowrote.labels import HUMAN
 from whowrote.methods import method_class
@@ -45,6 +46,7 @@ def train(
     chosen = make_settings(method, settings)
     with model_folder(output if is_first_process() else None, inputs) as folder:
         splits = split_dataset(dataset, split=split, seed=seed)
+        machine_spans(dataset.subset(splits.test))  # A bad cell must not wait for the fit's end.
         classes = dataset.classes
         threshold_texts = ThresholdTexts.choose(dataset, splits) if HUMAN in classes else None
         record: dict[str, Any] = _split_record(dataset, splits) | {"seed": seed}

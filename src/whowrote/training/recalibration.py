@@ -12,6 +12,7 @@ from whowrote.decision.calibrating import fit_calibration
 from whowrote.decision.calibration import UNGROUPED
 from whowrote.decision.judge import Judge
 from whowrote.errors import WhowroteError
+from whowrote.methods.base import Reading
 from whowrote.model import BUNDLED, Model
 from whowrote.progress import with_progress
 from whowrote.result import Reason
@@ -93,14 +94,13 @@ def _judged_texts(
     model: Model, texts: Sequence[str], groups: Sequence[str]
 ) -> tuple[list[dict[str, str]], Counter[str]]:
     """For each of the model's calibrations, its distinct normalised texts with their groups."""
-    judge, neutral = Judge(model, None), np.zeros(len(model.labels))
-    languages = [calibration.languages for calibration in model.calibrations]
-    judged: list[dict[str, str]] = [{} for _ in languages]
+    judge, neutral = Judge(model, None), Reading(np.zeros(len(model.labels)))
+    judged: list[dict[str, str]] = [{} for _ in model.calibrations]
     left_out: Counter[str] = Counter()
     for text, group in zip(with_progress(texts, "texts"), groups, strict=True):
         normal = normalise(text)
         decision = judge.decide(normal, neutral, 0.0)  # No reason to abstain depends on a score.
-        kept = judged[next((i for i, one in enumerate(languages) if decision.language in one), 0)]
+        kept = judged[model.calibration_index(decision.language)]
         if decision.reason not in (None, Reason.INCONCLUSIVE):
             left_out[str(decision.reason)] += 1
         elif normal.text in kept:

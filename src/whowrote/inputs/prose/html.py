@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from whowrote.errors import WhowroteError
-from whowrote.inputs.decoding import encoding_of, is_utf8
+from whowrote.inputs.decoding import encoding_of
 from whowrote.inputs.limits import MAX_MARKUP_BYTES, check_tags
 from whowrote.inputs.prose.blocks import Blocks, Kind
 from whowrote.inputs.records import Document
@@ -59,7 +59,8 @@ def read(source: Source) -> Document:
 def _encoding(data: bytes) -> str:
     """The declared charset, unless the bytes are UTF-8: editors leave old declarations in."""
     declared = _DECLARED_CHARSET.search(data, 0, 4096)
-    if declared and not is_utf8(data):
+    detected = encoding_of(data)
+    if declared and not detected.lower().startswith("utf"):
         with suppress(LookupError, UnicodeError):
             name = codecs.lookup(declared[1].decode()).name
             if name in ("iso8859-1", "ascii"):  # Browsers read both as Windows-1252.
@@ -67,7 +68,7 @@ def _encoding(data: bytes) -> str:
             if not name.startswith("utf"):
                 data.decode(name)
                 return name
-    return encoding_of(data)
+    return detected
 
 
 class _Context(NamedTuple):

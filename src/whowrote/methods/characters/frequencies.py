@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from whowrote.batches import in_batches
 from whowrote.methods.base import Floats, Integers, Method, Training
-from whowrote.methods.batches import in_batches
 from whowrote.methods.linear import code_points
 from whowrote.methods.stored import Arrays, load_arrays, save_arrays
 

@@ -14,13 +14,13 @@ from accelerate.utils import broadcast_object_list
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
-from torch.utils.data import DataLoader
-from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
+from transformers import TrainerCallback, TrainingArguments
 
 from whowrote.errors import WhowroteError
 from whowrote.methods.base import Examples, Integers, Training
 from whowrote.methods.neural.checkpoints import WEIGHTS, Checkpoints, History
 from whowrote.methods.neural.settings import Schedule
+from whowrote.methods.plain_trainer import PLAIN_ARGUMENTS, PlainTrainer
 from whowrote.pretrained import device, has_bfloat16, quietly
 from whowrote.progress import with_progress
 
@@ -60,7 +60,6 @@ def train_network(
             compute_metrics=_accuracy,
             callbacks=[_Recorder(model, history, checkpoints, schedule)],
         )
-        trainer.remove_callback(PrinterCallback)
         try:
             if not history.is_finished(schedule.epochs, schedule.patience):
                 trainer.train(resume_from_checkpoint=resume and str(resume))
@@ -129,16 +128,11 @@ def _arguments(schedule: Schedule, seed: int, folder: str, *, validates: bool) -
         data_seed=seed,
         eval_strategy="epoch" if validates else "no",
         save_strategy="epoch",
-        label_names=["labels"],
         use_cpu=not on_gpu,
         bf16=has_bfloat16(),
         fp16=on_gpu and not has_bfloat16(),
         ddp_find_unused_parameters=True,
-        report_to="none",
-        logging_strategy="no",
-        log_level="error",
-        log_level_replica="error",
-        disable_tqdm=True,
+        **PLAIN_ARGUMENTS,
     )
 
 
@@ -157,20 +151,8 @@ class _WithLoss(nn.Module):
         return {"loss": losses.mean(), "logits": logits}
 
 
-class _Trainer(Trainer):
+class _Trainer(PlainTrainer):
     model: _WithLoss
-
-    # The Trainer's own loaders take any folder named `datasets` beside a script for that library.
-    def get_train_dataloader(self) -> Any:
-        return self._loader(self.train_dataset, shuffle=True)
-
-    def get_eval_dataloader(self, eval_dataset: Any = None) -> Any:
-        return self._loader(self.eval_dataset, shuffle=False)
-
-    def _loader(self, rows: Any, *, shuffle: bool) -> Any:
-        size = self.args.per_device_train_batch_size
-        loader = DataLoader(rows, size, shuffle, collate_fn=self.data_collator)
-        return self.accelerator.prepare(loader)
 
     def compute_loss(  # type: ignore[override]
         self, model: Any, inputs: Any, return_outputs: bool = False, **options: Any

@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
+from whowrote.batches import batches, in_batches
 from whowrote.methods.base import Contributions, Floats, Method, Training
-from whowrote.methods.batches import batches, in_batches
 from whowrote.methods.limits import require_positive
 from whowrote.methods.linear import fit_logistic, word_spans
 from whowrote.methods.ngram_lr.vocabulary import UNITS, Vocabulary
@@ -64,7 +64,7 @@ class NgramLr(Method):
         method = cls(settings, vocabularies, {})
         blocks = []
         for unit, vocabulary in vocabularies.items():
-            parts = with_progress(list(batches(texts)), "batches")
+            parts = with_progress(list(batches(texts, len)), "batches")
             counts = vstack([vocabulary.counts(batch) for batch in parts], format="csr")
             holders = np.bincount(counts.indices, minlength=len(vocabulary.terms))
             idf = np.log((1 + len(texts)) / (1 + holders)) + 1

@@ -13,9 +13,9 @@ from scipy.special import log_softmax
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import SVC
 
+from whowrote.batches import in_batches
 from whowrote.errors import WhowroteError
 from whowrote.methods.base import Floats, Integers, Method, Training
-from whowrote.methods.batches import in_batches
 from whowrote.methods.limits import require_positive
 from whowrote.methods.linear import by_class
 from whowrote.methods.preprocessing import paper_preprocess

@@ -1,0 +1,95 @@
+"""Take a batch of documents through the stages: normalise, score, judge."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from whowrote.decision.judge import Judge
+from whowrote.decision.passages import Passage
+from whowrote.inputs import Document
+from whowrote.labels import HUMAN
+from whowrote.methods.base import Floats
+from whowrote.model import Model
+from whowrote.probability import sigmoid, softmax
+from whowrote.result import Reason, Result, Span
+from whowrote.text.normalise import NormalText, normalise
+
+_SCORE_MEANS_NOTHING = (Reason.UNSUPPORTED_LANGUAGE, Reason.NOT_PROSE)
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """A result with the raw numbers behind it, which exist even where the detector abstains."""
+
+    result: Result
+    logits: Floats | None = None
+    """One for each of the model's labels. None only for an input that could not be read."""
+    log_odds: float | None = None
+    """Of machine against human. None for a model without a human class."""
+    threshold: float | None = None
+    """The log-odds above which a text of this length is accused."""
+    strength: float | None = None
+    """What was held against the threshold: `log_odds`, or those of the passage that the text was
+    accused for, less an allowance for the search. None where the detector abstained."""
+
+
+@dataclass(frozen=True)
+class Measurer:
+    model: Model
+    judge: Judge
+    include_text: bool
+
+    def __call__(self, batch: list[Document]) -> list[Measurement]:
+        measured = self._measure([document for document in batch if document.error is None])
+        return [next(measured) if one.error is None else self._failed(one) for one in batch]
+
+    def _failed(self, document: Document) -> Measurement:
+        return Measurement(Result(id=document.id, model=self.model.title, error=document.error))
+
+    def _measure(self, batch: list[Document]) -> Iterator[Measurement]:
+        model = self.model
+        normals = [normalise(document.text) for document in batch]
+        readings = model.method.read([normal.text for normal in normals])
+        all_logits = np.array([one.logits for one in readings]).reshape(-1, len(model.labels))
+        has_human = HUMAN in model.labels
+        all_odds = model.log_odds_of(all_logits).tolist() if has_human else [None] * len(batch)
+        shows_classes = len(model.labels) > 2 or not has_human
+        for document, normal, reading, log_odds in zip(
+            batch, normals, readings, all_odds, strict=True
+        ):
+            logits, decision = reading.logits, self.judge.decide(normal, reading, log_odds)
+            spans = None if decision.passages is None else _spans(decision.passages, normal)
+            scored = normal.words > 0 and decision.reason not in _SCORE_MEANS_NOTHING
+            result = Result(
+                id=document.id,
+                verdict=decision.verdict,
+                reason=decision.reason,
+                score=sigmoid(log_odds) if scored and log_odds is not None else None,
+                human_rate=decision.human_rate,
+                spans=spans,
+                machine_share=None if spans is None else _share(spans, document.text),
+                kinds=decision.kinds,
+                classes=self._probabilities(logits) if scored and shows_classes else None,
+                language=decision.language,
+                words=normal.words,
+                model=model.title,
+                warnings=document.warnings + normal.warnings + self.judge.warnings,
+                text=document.text if self.include_text else None,
+            )
+            yield Measurement(result, logits, log_odds, decision.threshold, decision.strength)
+
+    def _probabilities(self, logits: Floats) -> dict[str, float]:
+        return dict(zip(self.model.labels, softmax(logits).tolist(), strict=True))
+
+
+def _spans(passages: list[Passage], normal: NormalText) -> tuple[Span, ...]:
+    if not passages:
+        return ()
+    starts, ends = normal.source_spans(*np.array([(one.start, one.end) for one in passages]).T)
+    scores = [sigmoid(passage.log_odds) for passage in passages]
+    return tuple(map(Span, starts.tolist(), ends.tolist(), scores))
+
+
+def _share(spans: tuple[Span, ...], text: str) -> float:
+    return sum(span.end - span.start for span in spans) / len(text.strip()) if spans else 0.0

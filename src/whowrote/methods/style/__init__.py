@@ -1,0 +1,5 @@
+"""The bundled model's method."""
+
+from whowrote.methods.style.method import StyleMethod
+
+__all__ = ["StyleMethod"]

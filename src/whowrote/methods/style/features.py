@@ -1,0 +1,94 @@
+"""What the network is told about each token. Saved models depend on every detail here."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whowrote.methods.base import Integers
+from whowrote.methods.style.tokens import FORMS, SUFFIXES, Codes, Tokens, slots, token_codes
+
+SPREAD_LEVELS = 8
+_SPREADS = SPREAD_LEVELS**2
+_STOP, _EXCLAMATION, _QUESTION = Tokens.join([token_codes(". ! ?")]).words
+_INDEX_BITS = np.uint64(28)
+_MEMORY = 128
+# 0 for no repeat within memory, else 1 to 7 by the doubling of the distance.
+_DISTANCE_LEVEL = np.array([0, *(min(d.bit_length(), 7) for d in range(1, _MEMORY + 1)), 0])
+# Rows of the embedding table for each feature but the word itself, which comes last.
+_SIZES = [FORMS, 8 * 3 * 8, 8 * _SPREADS, _SPREADS, _SPREADS, 32 + 9 * 9, SUFFIXES]
+_OFFSETS = np.cumsum([0, *_SIZES[:-1]])[:, None]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: Codes
+    """Sorted hashes."""
+
+    @property
+    def embedding_rows(self) -> int:
+        return sum(_SIZES) + len(self.words)
+
+    def rows(self, tokens: Tokens) -> Integers:
+        """Each token's own row, or that of its ending."""
+        found = np.minimum(self.words.searchsorted(tokens.words), len(self.words) - 1)
+        return np.where(self.words[found] == tokens.words, SUFFIXES + found, tokens.suffixes)
+
+
+def fingerprints(ngrams: Codes) -> Integers:
+    """Nine bits that tell an n-gram from the others that share its slot."""
+    return (ngrams.view(np.int64) >> 28) & 511
+
+
+def look_up_spread(table: NDArray[np.uint16], ngrams: Codes) -> Integers:
+    """For each n-gram, in how many human and machine sources it was seen, as one level.
+
+    It stands in for a language model: generated text keeps to phrases that many sources use.
+    """
+    entries = table[slots(ngrams, len(table))].astype(np.int64)
+    return np.where(entries // _SPREADS == fingerprints(ngrams), entries % _SPREADS, 0)
+
+
+def embedding_rows(tokens: Tokens, word_rows: Integers, spread: Integers) -> Integers:
+    """One row a feature and one column a token: the embeddings to add up."""
+    distance = _repeat_distances(tokens)
+    longest_repeat = (distance[1] > 0).astype(np.int64) + (distance[2] > 0)
+    remembered = np.minimum(tokens.positions // 16, 7)
+    features = [
+        tokens.forms,
+        (distance[0] * 3 + longest_repeat) * 8 + remembered,
+        distance[0] * _SPREADS + spread[0],
+        spread[1],
+        spread[2],
+        _places_in_sentence(tokens),
+        word_rows,
+    ]
+    return np.asarray(np.stack(features) + _OFFSETS)
+
+
+def _repeat_distances(tokens: Tokens) -> Integers:
+    """How far back in its own text each n-gram last stood, as a level."""
+    ngrams = tokens.ngrams.ravel()
+    # With the index in its low bits, a plain sort lines up the uses of each n-gram in order.
+    keys = np.sort(ngrams >> _INDEX_BITS << _INDEX_BITS | np.arange(len(ngrams), dtype=np.uint64))
+    order = keys.view(np.int64) & ((1 << int(_INDEX_BITS)) - 1)
+    hashes = keys >> _INDEX_BITS
+    distances = np.zeros(len(ngrams), np.int64)
+    distances[order[1:]] = np.diff(order) * (hashes[1:] == hashes[:-1])
+    by_order = distances.reshape(tokens.ngrams.shape)
+    return _DISTANCE_LEVEL[np.minimum(by_order, _MEMORY + 1) * (by_order <= tokens.positions)]
+
+
+def _places_in_sentence(tokens: Tokens) -> Integers:
+    """How far into its sentence a token is. A closing mark gets the length of its sentence and
+    of the one before: people vary theirs more."""
+    words, positions = tokens.words, tokens.positions
+    ends = (words == _STOP) | (words == _EXCLAMATION) | (words == _QUESTION)
+    index = np.arange(len(words))
+    start = np.maximum.accumulate(index * (np.roll(ends, 1) | (positions == 0)))
+    place = index - start
+    # A text may have been cut in mid-sentence, so its first sentence has no places.
+    counted = place < positions
+    previous = counted * (1 + np.minimum(place[start - 1] // 6, 7))
+    lengths = 32 + previous * 9 + counted * np.minimum(place // 6, 8)
+    return np.where(ends, lengths, counted * (1 + np.minimum(place // 2, 30)))

@@ -1,0 +1,80 @@
+"""Style: a small convolutional network and a linear n-gram model, each with a logit a token."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from whowrote.batches import batches
+from whowrote.errors import needs_extra
+from whowrote.methods.base import Contributions, Evidence, Floats, Method, Reading, Training
+from whowrote.methods.stored import load_arrays, save_arrays
+from whowrote.methods.style.kinds import KindsHead
+from whowrote.methods.style.settings import StyleSettings
+from whowrote.methods.style.tokens import Tokens, token_codes, token_spans
+from whowrote.methods.style.weights import Scored, Weights, length_scale
+
+
+class StyleMethod(Method):
+    Settings = StyleSettings
+    uses_one_core = True
+
+    def __init__(
+        self, weights: Weights, settings: StyleSettings, kinds: KindsHead | None = None
+    ) -> None:
+        self.kinds = kinds
+        self.weights = weights
+        self.settings = settings
+
+    @classmethod
+    def fit(cls, training: Training, settings: StyleSettings) -> Self:
+        with needs_extra("transformers"):
+            from whowrote.methods.style.fitting import fit_weights
+        return cls(fit_weights(training, settings), settings)
+
+    def logits(self, texts: Sequence[str]) -> Floats:
+        logits = [_text_logits(scored) for scored in self.score(texts)]
+        return np.array(logits).reshape(len(texts), 1 + len(self.weights.output_bias))
+
+    def read(self, texts: Sequence[str]) -> list[Reading]:
+        return [
+            Reading(_text_logits(scored), self._evidence(text, scored))
+            for text, scored in zip(texts, self.score(texts), strict=True)
+        ]
+
+    def _evidence(self, text: str, scored: Scored) -> Evidence | None:
+        if not self.weights.human_against_machine:
+            return None
+        kinds = None if self.kinds is None else self.kinds.logits(scored)
+        return Evidence(scored.total[:, 0], length_scale, lambda: token_spans(text)[0], kinds)
+
+    def contributions(self, text: str) -> Contributions:
+        (scored,) = self.score([text])
+        starts, ends = token_spans(text)
+        index = np.arange(len(starts))
+        firsts = np.concatenate([index, index, np.maximum(index - 1, 0), np.maximum(index - 2, 0)])
+        values = np.concatenate([scored.network, *scored.ngrams], dtype=np.float64)
+        values = np.pad(values, [(0, 0), (1, 0)]) * _token_share(scored)
+        return Contributions(starts[firsts], np.tile(ends, 4), values, np.zeros(values.shape[1]))
+
+    def score(self, texts: Sequence[str]) -> Iterator[Scored]:
+        for batch in batches(texts, len):
+            yield from self.weights.score(Tokens.join([token_codes(text) for text in batch]))
+
+    def save(self, folder: Path) -> None:
+        save_arrays(folder, vars(self.weights) | (vars(self.kinds) if self.kinds else {}))
+
+    @classmethod
+    def load(cls, folder: Path, settings: StyleSettings) -> Self:
+        arrays = load_arrays(folder)
+        return cls(Weights.of(arrays), settings, KindsHead.of(arrays))
+
+
+def _text_logits(scored: Scored) -> Floats:
+    return np.concatenate([[0.0], scored.total.sum(axis=0) * _token_share(scored)])
+
+
+def _token_share(scored: Scored) -> float:
+    count = len(scored.network)
+    return length_scale(count) / max(count, 1)

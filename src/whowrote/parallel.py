@@ -1,0 +1,82 @@
+"""Spread a long job over the cores. A short one never pays for starting processes."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from itertools import chain
+from typing import Any, TypeVar
+
+from whowrote.errors import WhowroteError
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+_ALONE_SECONDS = 0.3
+_MOST_DEFAULT_WORKERS = 8  # One process reads and writes for all of them.
+_IDLE_SECONDS = 30  # After which a worker ends, even one whose parent was killed.
+_work_of_this_process: Callable[[Any], Any]
+
+
+def map_in_order(
+    work: Callable[[Item], Outcome], items: Iterable[Item], workers: int | None
+) -> Iterator[Outcome]:
+    """Like `map`, with at most a few items in hand. `work` is copied to each worker once."""
+    remaining, busy = iter(items), 0.0
+    for item in remaining:
+        if busy > _ALONE_SECONDS and (workers := workers or _default_workers()) > 1:
+            yield from _map_in_processes(work, chain([item], remaining), workers)
+            return
+        started = time.thread_time()
+        outcome = work(item)
+        busy += time.thread_time() - started
+        yield outcome
+
+
+def _default_workers() -> int:
+    import multiprocessing
+
+    import loky
+
+    if multiprocessing.parent_process() is not None:  # The caller is sharing out cores already.
+        return 1
+    return min(int(loky.cpu_count()), _MOST_DEFAULT_WORKERS)
+
+
+def _map_in_processes(
+    work: Callable[[Item], Outcome], items: Iterator[Item], workers: int
+) -> Iterator[Outcome]:
+    # Unlike multiprocessing, loky neither forks nor runs the caller's script again.
+    from loky import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(
+        workers,
+        timeout=_IDLE_SECONDS,
+        initializer=_take_on,
+        initargs=(work,),
+        env={"OPENBLAS_NUM_THREADS": "1"},
+    )
+    try:
+        pending: deque[Any] = deque()
+        for item in items:
+            pending.append(pool.submit(_do, item))
+            if len(pending) > 3 * workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenExecutor as error:
+        raise WhowroteError("a worker process was killed, perhaps for lack of memory") from error
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _take_on(work: Callable[[Any], Any]) -> None:
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    global _work_of_this_process
+    _work_of_this_process = work
+
+
+def _do(item: Any) -> Any:
+    return _work_of_this_process(item)
