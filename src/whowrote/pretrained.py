@@ -18,6 +18,7 @@ with needs_extra("transformers"):
 # Without it, loading a model that has no safetensors asks a web service to convert it.
 _NO_CONVERSION = "DISABLE_SAFETENSORS_CONVERSION"
 _NO_BAR = {"disable": True}
+_ALIGNMENT = 64
 _SAMPLES_A_FILE = 256
 _SAMPLE_BYTES = 1024
 
@@ -106,7 +107,8 @@ class Pretrained:
             )
         # Weights that stay mapped from the file lie unaligned, which changes a result's last bit.
         for weights in model.parameters():
-            weights.data = weights.data.clone()
+            if weights.data_ptr() % _ALIGNMENT:
+                weights.data = weights.data.clone()
         return model
 
     def _load(self, kind: Any, **options: Any) -> Any:
