@@ -131,7 +131,7 @@ def test_divergence_is_an_error():
 def test_the_rows_come_in_the_trainers_own_order(monkeypatch):
     """Its loaders shuffle by seed and epoch. Ours replace them for another reason."""
     ours = run(toy_training(10))
-    monkeypatch.delattr("whowrote.methods.neural.trainer._Trainer.get_train_dataloader")
+    monkeypatch.delattr("whowrote.methods.plain_trainer.PlainTrainer.get_train_dataloader")
     monkeypatch.setattr("transformers.trainer.is_datasets_available", lambda: False)
     monkeypatch.setattr("transformers.TrainingArguments.dataloader_pin_memory", False)
     assert_same(ours, run(toy_training(10)))
