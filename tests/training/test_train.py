@@ -60,7 +60,7 @@ def test_duplicates_across_splits_are_reported_and_set_no_threshold(tmp_path):
     rows += [row | {"split": "test", "group": ""} for row in [*rows[:2], *toy_rows(3, seed=2)]]
     data = write_csv(tmp_path / "data.csv", rows)
     run = whowrote("train", data, "--method", "char-nb", "-o", tmp_path / "model")
-    assert "6 held-out rows duplicate" in run.stderr
+    assert "duplicate a text of another split and flatter the scores: 6" in run.stderr
     assert Model.load(tmp_path / "model").calibrations[0].lowest_fpr == 1 / 4
 
 

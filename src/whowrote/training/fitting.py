@@ -102,15 +102,13 @@ def _examples(dataset: Dataset, splits: Splits, rows: list[int]) -> Examples:
 def _split_record(dataset: Dataset, splits: Splits) -> dict[str, Any]:
     rows = {name: len(getattr(splits, name)) for name in ("train", "validation", "test")}
     duplicates = splits.shared([text.casefold() for text in splits.normal_texts])
-    counted = [
-        (len(dataset) - sum(rows.values()), "rows were left out, as they hold no prose"),
-        (duplicates, "held-out rows duplicate a text in another split, which flatters the scores"),
-        (
-            splits.shared(dataset.groups) if dataset.groups else 0,
-            "held-out rows share a group with another split, which flatters the scores",
-        ),
-    ]
-    notes = [f"{count:,} {what}" for count, what in counted if count]
+    related = splits.shared(dataset.groups) if dataset.groups else 0
+    counts = {
+        "rows left out because they hold no prose": len(dataset) - sum(rows.values()),
+        "held-out rows that duplicate a text of another split and flatter the scores": duplicates,
+        "held-out rows that share a group with another split and may flatter the scores": related,
+    }
+    notes = [f"{what}: {count:,}" for what, count in counts.items() if count]
     return {"split": splits.by, "rows": rows, "duplicates": duplicates, "notes": notes}
 
 
