@@ -42,14 +42,14 @@ def fit_style(rows, seed):
 
 
 def calibrated(model, rows, seed):
-    """Each source is a group of writers with a limit of its own."""
+    """Each source of non-native writers is a group with a limit of its own."""
     humans = rows[rows.label == HUMAN]
     machines = rows[rows.label == MACHINE].sample(frac=1, random_state=seed)
     calibration = fit_calibration(
         model.log_odds,
         list(humans.prose),
         list(machines.groupby("source").head(MOST_MACHINE_TEXTS_A_SOURCE).prose),
-        writer_groups=list(humans.source),
+        writer_groups=list(humans.source.where(humans.writer == "non-native", "")),
         machine_called_human=MACHINE_CALLED_HUMAN,
         seed=seed,
     )
@@ -84,4 +84,5 @@ def main(corpus, output, seed, leave_out, weights):
     )
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -31,7 +31,7 @@ def kinds_rows(rows: pd.DataFrame, seed: int) -> pd.DataFrame:
     """
     rows = rows.sample(frac=1, random_state=seed)
     most = rows.label.map(_MOST_ROWS_A_SOURCE).fillna(_MOST_ROWS_OF_A_RARE_KIND)
-    sample = rows[rows.groupby(["source", "label"]).cumcount() < most]
+    sample = rows[(rows.groupby(["source", "label"]).cumcount() < most) | (rows.source == "twins")]
     rng, made = random.Random(seed), []
     for turn, (human, machine, other) in enumerate(pairs(rows, _SPLICES, rng)):
         continued = [rng.randint(40, 200), rng.randint(80, 250)]

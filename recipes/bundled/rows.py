@@ -11,12 +11,14 @@ from whowrote.text.normalise import count_words, normalise
 TWINS = Path(__file__).parent.parent / "twins"
 _LEAST_WORDS = 25
 _NAME_MASKS = {"NUM": "12", "DATE": "2009", "TIME": "night", "MONEY": "$50", "PERCENT": "40%"}
+# What `whowrote vocabulary --model` showed a model leaning on: masks, sources' names, framing.
 _ARTEFACTS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r" (n't|'(?:s|re|ve|ll|d|m))\b", r"\1"),
         (r"@([A-Z]+)\d+", lambda mask: _NAME_MASKS.get(mask[1], "")),
         (r"Â|â€.?|URL_\d+|pic\.twitter\S*|\(\s*\)|\[(?:Your|Insert|Recipient)[^\]]{0,30}\]", ""),
+        (r"\b(?:NIH|NINDS|18F|GSA|RFCs?|rust-lang|HollywoodLife)\b|@x(?:math|cite)\d*", ""),
         (r"\b(?:Title|Abstract|Question|Answer|Assistant) ?: ", ""),
         (
             r"^(?:Abstract |(?:Sure|Certainly|Of course)[,!.] )?(?:Here(?:'s| is) [^:.]{0,120}:)?",
@@ -42,9 +44,19 @@ def training_rows(corpus: Path) -> pd.DataFrame:
         for file in sorted(TWINS.glob("*.jsonl"))
     ).assign(label="machine", source="twins", split="train", language="en")
     twins["group"] = [f"twin-{number}" for number in range(len(twins))]
-    rows = pd.concat([read_rows(corpus / "train"), _with_prose(twins)], ignore_index=True)
+    rows = read_rows(corpus / "train")
+    added = pd.concat([twins, _machine_passages(rows)])
+    rows = pd.concat([rows, _with_prose(added)], ignore_index=True)
     rows["prose"] = rows.prose.map(_without_artefacts)
     return _filled(rows[rows.words >= _LEAST_WORDS])
+
+
+def _machine_passages(rows: pd.DataFrame) -> pd.DataFrame:
+    """The machine's parts of mixed texts, as texts of their own."""
+    parts = rows[rows.label.isin(["mixed", "human_continued"])].explode("spans")
+    parts = parts.dropna(subset="spans")
+    texts = [text[start:end] for text, (start, end) in zip(parts.text, parts.spans, strict=True)]
+    return parts.assign(text=texts, label="machine", spans=None)
 
 
 def _with_prose(rows: pd.DataFrame) -> pd.DataFrame:

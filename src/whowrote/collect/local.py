@@ -33,18 +33,21 @@ class LocalModel:
         import jinja2
         import torch
 
+        from whowrote.pretrained import longest_input
+
         try:
             prompt = tokenizer.apply_chat_template(
                 messages, add_generation_prompt=True, return_dict=True, return_tensors="pt"
             )
         except jinja2.TemplateError as error:
+            cause = str(error).strip().partition("\n")[0]
             raise WhowroteError(
-                f"the chat template of {self.name} failed ({_first_line(error)}): "
+                f"the chat template of {self.name} failed ({cause}): "
                 "if it takes no system message, pass --system ''"
             ) from error
         prompt_length = prompt["input_ids"].shape[1]
         room = self._max_tokens
-        if window := getattr(model.config.get_text_config(), "max_position_embeddings", None):
+        if window := longest_input(model):
             room = min(room, window - prompt_length)
         if room < 1:
             return TOO_LONG
@@ -77,27 +80,17 @@ class LocalModel:
     def _loaded(self) -> tuple[Any, Any]:
         with needs_extra("transformers"):
             import jinja2  # noqa: F401  (chat templates need it)
-            import torch
-            from safetensors import SafetensorError
-            from transformers import AutoModelForCausalLM, AutoTokenizer
+            from transformers import AutoModelForCausalLM
 
-        on_gpu = torch.cuda.is_available()
-        try:
-            tokenizer = AutoTokenizer.from_pretrained(self._location, trust_remote_code=False)
-            if not tokenizer.chat_template:
-                raise WhowroteError(
-                    f"{self.name} has no chat template: choose an instruction-tuned model"
-                )
-            model: Any = AutoModelForCausalLM.from_pretrained(
-                self._location,
-                use_safetensors=True,
-                trust_remote_code=False,
-                dtype="auto" if on_gpu else torch.float32,
+            from whowrote.pretrained import Pretrained, device
+
+        pretrained, where = Pretrained.find(self._location), device()
+        tokenizer = pretrained.tokenizer()
+        if not tokenizer.chat_template:
+            raise WhowroteError(
+                f"{self.name} has no chat template: choose an instruction-tuned model"
             )
-        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-            raise WhowroteError(f"cannot load {self._location}: {_first_line(error)}") from error
-        return tokenizer, model.to("cuda" if on_gpu else "cpu")
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0]
+        precision = {"dtype": "auto"} if where.type == "cuda" else {}
+        return tokenizer, pretrained.model(
+            AutoModelForCausalLM, to_fine_tune=False, **precision
+        ).to(where)

@@ -14,6 +14,8 @@ DEFAULT_FPR = 0.005
 GROUP_FPR_FACTOR = 2
 """No group of writers may be accused more than this many times as often as `fpr` says."""
 UNGROUPED = ""
+_ENOUGH_PAST_THE_LINE = 5
+_AIM = 2 / 3  # Of the rate allowed, as a fitted curve is uncertain too.
 
 
 @dataclass(frozen=True)
@@ -39,13 +41,12 @@ class Band:
     def tail(self) -> float:
         """The scale of an exponential curve through the highest scores."""
         scores = self.all_human_scores
-        highest = scores[-max(len(scores) // 50, 20) - 1 :]
-        return float(highest[1:].mean() - highest[0]) if len(highest) > 1 else math.inf
+        return _mean_excess(scores, max(len(scores) // 50, 20)) if len(scores) > 1 else math.inf
 
     def threshold(self, fpr: float) -> float:
         """The score above which a text is accused."""
         by_group = [
-            upper_tail(scores, GROUP_FPR_FACTOR * fpr)
+            _group_tail(scores, GROUP_FPR_FACTOR * fpr)
             for group, scores in self.human_scores.items()
             if group != UNGROUPED
         ]
@@ -79,3 +80,19 @@ def upper_tail(sorted_scores: Floats, rate: float) -> float:
     expected = len(sorted_scores) * rate
     rank = math.floor(expected - math.sqrt(expected * (1 - rate)))
     return float(sorted_scores[-max(rank, 1)])
+
+
+def _group_tail(sorted_scores: Floats, rate: float) -> float:
+    """Where few of a group's texts lie past the line, the very highest would put it anywhere.
+    An exponential curve through its highest tenth is steadier, and reaches past them."""
+    size = len(sorted_scores)
+    highest = max(size // 10, 10)
+    if size * rate >= _ENOUGH_PAST_THE_LINE or size <= highest:
+        return upper_tail(sorted_scores, rate)
+    rarer = math.log(highest / (size * rate * _AIM))
+    return float(sorted_scores[-highest - 1]) + _mean_excess(sorted_scores, highest) * rarer
+
+
+def _mean_excess(sorted_scores: Floats, count: int) -> float:
+    highest = sorted_scores[-count - 1 :]
+    return float(highest[1:].mean() - highest[0])

@@ -1,6 +1,5 @@
 """Build a verdict in steps: from the whole text, its passages, and the kind of authorship."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,8 +11,6 @@ from whowrote.probability import softmax
 from whowrote.result import Verdict
 
 _WHOLLY_MACHINE = 0.85
-# A passage that would be accused at this many times the chosen rate rules `human` out.
-_SUSPICIOUS_RATE = 10
 _PERSON = (HUMAN, "human_polished")
 _GENERATED = tuple(kind for kind in KINDS if kind != HUMAN and kind not in PARTLY_HUMAN)
 # Over three quarters, so that the likeliest of up to three kinds beats any other.
@@ -39,9 +36,9 @@ def with_passages(finding: Finding, finder: PassageFinder) -> Finding:
     strength, found = finding.strength, None
     if finding.verdict is not Verdict.MACHINE:
         limits, found = finder.limits_for_words(finder.normal.words), finder.strongest()
-        if found is None or found.margin <= -limits.tail * math.log(_SUSPICIOUS_RATE):
+        if found is None or found.margin <= -limits.tail:
             return replace(finding, passages=[])
-        if found.margin <= 0:
+        if found.margin <= 0:  # A near miss rules `human` out.
             return Finding(Verdict.UNCERTAIN, strength, [])
         strength = limits.accused_above + found.margin
     passages = finder.outline(found)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from whowrote.decision.abstention import reason_to_abstain
-from whowrote.decision.calibration import DEFAULT_FPR
+from whowrote.decision.calibration import DEFAULT_FPR, Band
 from whowrote.decision.findings import Finding, whole_text_verdict, with_kinds, with_passages
 from whowrote.decision.passages import Limits, Passage, PassageFinder
 from whowrote.errors import WhowroteError
@@ -55,10 +55,7 @@ class Judge:
                 f"the lowest is {shown}"
             )
         self.fpr = fpr
-        self._limits = [
-            [Limits(band.threshold(fpr), band.human_below, band.tail) for band in one.bands]
-            for one in model.calibrations
-        ]
+        self._limits = [[_limits(band, fpr) for band in one.bands] for one in model.calibrations]
 
     def decide(self, normal: NormalText, reading: Reading, log_odds: float | None) -> Decision:
         words = normal.text.split(" ")
@@ -105,6 +102,14 @@ class Judge:
     def _likeliest_other(self, logits: Floats) -> str:
         by_label = zip(logits.tolist(), self._model.labels, strict=True)
         return max(pair for pair in by_label if pair[1] != HUMAN)[1]
+
+
+def _limits(band: Band, fpr: float) -> Limits:
+    # The allowance for searching was measured at the default rate, and holds for no looser one.
+    for_passages = band.threshold(min(fpr, DEFAULT_FPR))
+    # A score that no person reached is not called human, however far machines lie above it.
+    human_below = min(band.human_below, math.nextafter(band.all_human_scores[-1], math.inf))
+    return Limits(band.threshold(fpr), human_below, for_passages, band.tail)
 
 
 def _rounded_up(rate: float) -> float:

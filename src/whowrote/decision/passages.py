@@ -15,9 +15,13 @@ from whowrote.text.sentences import sentence_starts
 _SHORTEST_WINDOW = 90  # Tokens: about 75 words.
 _WINDOW_GROWTH = 1.5
 _LONGEST_WINDOW = 1600
-# Overlapping windows of many sizes make more tries than the text holds windows end to end.
-_EXTRA_TRIES = 1.5
-_SWITCH_COST = 100.0
+# These were set on long documents joined from calibration texts: see benchmarks/passages.py.
+_ALLOWANCE = 3.6
+_NOISE_DECAY = 0.65
+_CONTRAST = 0.5
+_CONTRAST_TOKENS = 400
+_PLAINLY_HUMAN_RATE = -4.0
+_SWITCH_COST = 60.0
 
 
 @dataclass(frozen=True)
@@ -26,8 +30,10 @@ class Limits:
 
     accused_above: float
     human_below: float
+    passage_above: float
+    """The same as `accused_above`, for a passage, before the allowance for the search."""
     tail: float
-    """Raising `accused_above` by this much makes false accusations e times rarer."""
+    """How far apart the highest human scores lie: the unit of that allowance."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,6 @@ class Stretch:
 
     start: int
     end: int
-    log_odds: float
     margin: float
 
 
@@ -60,18 +65,29 @@ class PassageFinder:
         return np.concatenate([[0.0], self.evidence.rates.cumsum()])
 
     def strongest(self) -> Stretch | None:
-        """The part that stands out most. The more places it could have stood, the higher the
-        bar, so that a search of a book errs no more often than one look at an essay."""
+        """The part that comes nearest to its bar, or clears it by most."""
         sums, count = self._sums, len(self.evidence.rates)
         best, size = None, _SHORTEST_WINDOW
         while size < min(count, _LONGEST_WINDOW):
             start = int((sums[size:] - sums[:-size]).argmax())
-            log_odds, limits = self._judged(start, start + size)
-            bar = limits.accused_above + limits.tail * (math.log(count / size) + _EXTRA_TRIES)
-            if best is None or log_odds - bar > best.margin:
-                best = Stretch(start, start + size, log_odds, log_odds - bar)
+            margin = self._margin(start, start + size)
+            if best is None or margin > best.margin:
+                best = Stretch(start, start + size, margin)
             size = int(size * _WINDOW_GROWTH)
         return best
+
+    def _margin(self, start: int, end: int) -> float:
+        """The best of m noisy windows lies about sqrt(2 log m) deviations up, and a window's
+        noise falls with its size. So the bar rises for short windows in long texts,
+        and a search of a book errs no more often than one look at an essay. It falls a little
+        where the text around shows that its writer scores low."""
+        count, size = len(self.evidence.rates), end - start
+        log_odds, limits = self._judged(start, end)
+        noise = limits.tail * (_SHORTEST_WINDOW / size) ** _NOISE_DECAY
+        allowance = _ALLOWANCE * noise * math.sqrt(math.log(count / size))
+        rest = float(self._sums[-1] - self._sums[end] + self._sums[start])
+        rest_rate = max(rest / max(count - size, _CONTRAST_TOKENS), _PLAINLY_HUMAN_RATE)
+        return log_odds - limits.passage_above - allowance - _CONTRAST * min(rest_rate, 0)
 
     def outline(self, found: Stretch | None) -> list[Passage]:
         """The machine-written passages of an accused text.
@@ -91,7 +107,7 @@ class PassageFinder:
             if found is None:
                 machine[first:after] |= log_odds >= limits.human_below
             elif cuts[after] <= found.start or cuts[first] >= found.end:
-                machine[first:after] &= log_odds > limits.accused_above
+                machine[first:after] &= log_odds > limits.passage_above
         if not machine.any():
             start, end = (found.start, found.end) if found else (0, cuts[-1])
             machine = (cuts[1:] > start) & (cuts[:-1] < end)

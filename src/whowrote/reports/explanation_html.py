@@ -17,15 +17,6 @@ from whowrote.result import Reason, Verdict
 
 MOST_TEXTS = 2_000
 _CHART_WIDTH, _CHART_HEIGHT = 400, 64
-_KIND_NAMES = {
-    "human": "A person alone",
-    "machine": "A model alone",
-    "human_polished": "A person, polished by a model",
-    "machine_humanized": "A model, disguised by a model",
-    "human_continued": "A person, continued by a model",
-    "mixed": "Passages by each",
-    "machine_edited": "A model, edited by a person",
-}
 _LIMITS = (
     wording.CAUTION,
     "It cannot show who wrote a text, with which tool, or whether help was allowed.",
@@ -62,9 +53,7 @@ class Card:
         self.kind_sentence = wording.kind_sentence(explanation)
         self.machine_share = _rate(explanation.machine_share or None)
         self.classes = _likeliest_first(explanation.classes or {})
-        self.kinds = _likeliest_first(
-            {_KIND_NAMES[kind]: share for kind, share in (explanation.kinds or {}).items()}
-        )
+        self.kinds = _likeliest_first(wording.kind_families(explanation))
         self.sides = sides(explanation)
         self.decimals = decimals(self.sides)
         self.blocks = list(blocks(explanation, unwrapped(explanation.text or "")))

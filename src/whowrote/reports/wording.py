@@ -34,6 +34,11 @@ _KINDS = {
         "from text that a model wrote outright."
     ),
 }
+_FAMILIES = {
+    "A person's text, polished or not": ("human", "human_polished"),
+    "Passages by each": ("human_continued", "mixed"),
+    "A model's text, edited or not": ("machine", "machine_humanized", "machine_edited"),
+}
 
 
 def headline(result: Result) -> str:
@@ -67,6 +72,13 @@ def kind_sentence(result: Result) -> str | None:
         return _GENERATED
     likeliest = max(result.kinds, key=result.kinds.__getitem__)
     return _KINDS[result.verdict, "human" if result.verdict is Verdict.HUMAN else likeliest]
+
+
+def kind_families(result: Result) -> dict[str, float]:
+    """The kinds' probabilities, summed over those that cannot be told apart."""
+    if not (kinds := result.kinds) or result.verdict is Verdict.UNCERTAIN:
+        return {}
+    return {name: sum(kinds[kind] for kind in family) for name, family in _FAMILIES.items()}
 
 
 def share_sentence(result: Result) -> str | None:

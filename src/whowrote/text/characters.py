@@ -14,7 +14,8 @@ _INVISIBLE = re.compile(
 # Joiners belong in emoji and several scripts, and a byte-order mark at the very start.
 _HIDDEN_IN_LATIN = re.compile(f"[{_ZERO_WIDTH}](?<=[ -~\n].)|[\u200b\u2060]")
 _NOT_PLAIN = re.compile("[^ -~\n\t]")
-_ACCENTED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_ACCENTED = re.compile("[^\u0300-\u036f][\u0300-\u036f]{1,4}")
 _LINE_END = re.compile("\r\n?")
 _PLAIN = {
     character: plain
@@ -48,7 +49,7 @@ def clean_characters(text: EditedText) -> list[str]:
         warnings.append("invisible zero-width characters were ignored")
     text.substitute(_LINE_END, "\n")
     text.substitute(_INVISIBLE, "")
-    if not unicodedata.is_normalized("NFC", text.text):
+    if _ACCENT.search(text.text):
         text.substitute(_ACCENTED, lambda letter: unicodedata.normalize("NFC", letter))
     text.apply(
         (match.start(), match.end(), plain)
@@ -67,7 +68,9 @@ def _plain(character: str) -> str:
         return _PLAIN[character]
     if "─" <= character <= "▟":  # Rules and frames drawn with characters.
         return " "
-    return "".join(_PLAIN.get(part, part) for part in unicodedata.normalize("NFKC", character))
+    parts = unicodedata.normalize("NFKC", character)
+    # A few characters stand for whole phrases, and would let a text outgrow the size limit.
+    return "".join(_PLAIN.get(part, part) for part in parts) if len(parts) <= 3 else character
 
 
 def _undisguised_words(text: str) -> list[Edit]:

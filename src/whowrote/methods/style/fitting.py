@@ -60,7 +60,7 @@ def fit_weights(training: Training, settings: StyleSettings) -> Weights:
     weights = Weights(
         words=vocabulary.words,
         spread=spread.table(),
-        linear=linear.astype(np.float16),
+        linear=linear.astype(np.float16, order="C"),
         human_against_machine=np.array([len(classes) == 2 and classes[0] == HUMAN]),
         **network,
     )

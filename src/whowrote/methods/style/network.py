@@ -33,18 +33,21 @@ class _Network(nn.Module):
         self.output = nn.Linear(width, classes - 1)
 
     def forward(self, rows: Tensor, present: Tensor, labels: Tensor) -> dict[str, Tensor]:
+        sums = (self.token_logits(rows, present) * present[..., None]).sum(dim=1)
+        logits = functional.pad(0.4 * sums / present.sum(dim=1, keepdim=True).sqrt(), (1, 0))
+        return {"loss": functional.cross_entropy(logits, labels, label_smoothing=_LABEL_SMOOTHING)}
+
+    def token_logits(self, rows: Tensor, present: Tensor) -> Tensor:
         states = self.embeddings(rows.flatten(0, 1)).view(*present.shape, -1)
-        channels = functional.dropout(torch.ones_like(states[:, :1]), _CHANNEL_DROPOUT)
+        kept = functional.dropout(torch.ones_like(states[:, :1]), _CHANNEL_DROPOUT, self.training)
         present = present[..., None]
-        states = states * (channels * present)
+        states = states * (kept * present)
         for layer, step in zip(self.layers, self.dilations, strict=True):
             padded = functional.pad(states, (0, 0, step, step))
             around = torch.cat([padded[:, : -2 * step], states, padded[:, 2 * step :]], dim=2)
             states = states + functional.relu(layer(around)) * present
-        counts = present.sum(dim=1)
-        logits = self.output(states.sum(dim=1) / counts) * 0.4 * counts.sqrt()
-        logits = functional.pad(logits, (1, 0))
-        return {"loss": functional.cross_entropy(logits, labels, label_smoothing=_LABEL_SMOOTHING)}
+        logits: Tensor = self.output(states)
+        return logits
 
     def arrays(self) -> Arrays:
         state = {name: tensor.cpu().numpy() for name, tensor in self.state_dict().items()}
@@ -54,7 +57,7 @@ class _Network(nn.Module):
             "kernels": np.array([np.split(state[f"{layer}.weight"].T, 3) for layer in layers]),
             "biases": np.array([state[f"{layer}.bias"] for layer in layers]),
             "dilations": np.array(self.dilations, np.int64),
-            "output": state["output.weight"].T,
+            "output": state["output.weight"].T.copy(),
             "output_bias": state["output.bias"],
         }
 

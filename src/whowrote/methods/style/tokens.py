@@ -15,13 +15,17 @@ from whowrote.methods.base import Integers
 Codes: TypeAlias = NDArray[np.uint64]
 
 _TOKEN = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|\d+|\S")
+_LONGEST_CACHED = 60
 SUFFIXES = 4096
 FORMS = 96
 
 
 def token_codes(text: str) -> Codes:
     """One code a token: a hash of its spelling, then of its ending, then its form."""
-    return np.frombuffer(b"".join(map(_packed_codes, text.split(" "))), np.uint64)
+    words = text.split(" ")
+    if max(map(len, words)) > _LONGEST_CACHED:
+        return np.frombuffer(_packed_codes.__wrapped__(text), np.uint64)
+    return np.frombuffer(b"".join(map(_packed_codes, words)), np.uint64)
 
 
 def token_spans(text: str) -> tuple[Integers, Integers]:
