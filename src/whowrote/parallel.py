@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
+from functools import cache
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -24,8 +25,8 @@ def map_in_order(
     """Like `map`, with at most a few items in hand. `work` is copied to each worker once."""
     remaining, busy = iter(items), 0.0
     for item in remaining:
-        if busy > _ALONE_SECONDS and (workers := workers or _default_workers()) > 1:
-            yield from _map_in_processes(work, chain([item], remaining), workers)
+        if busy > _ALONE_SECONDS and (count := workers or _default_workers()) > 1:
+            yield from _map_in_processes(work, chain([item], remaining), count)
             return
         started = time.thread_time()
         outcome = work(item)
@@ -33,6 +34,7 @@ def map_in_order(
         yield outcome
 
 
+@cache
 def _default_workers() -> int:
     import multiprocessing
 

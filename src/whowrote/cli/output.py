@@ -72,7 +72,8 @@ def as_text(stream: BinaryIO) -> Iterator[TextIO]:
 
 def _is_an_input(target: Path, inputs: list[str | Path]) -> bool:
     identity = target.stat()
-    for source in [*input_files(inputs), *([0] if "-" in inputs else [])]:
+    sources: list[Path | int] = [*input_files(inputs), *([0] if "-" in inputs else [])]
+    for source in sources:
         with suppress(OSError):
             if os.path.samestat(identity, os.stat(source)):  # noqa: PTH116 (0 is standard input)
                 return True

@@ -117,4 +117,4 @@ def _rounded_up(rate: float) -> float:
     if not rate:
         return rate
     digits = 1 - math.floor(math.log10(rate))
-    return round(math.ceil(rate * 10**digits) / 10.0**digits, digits)
+    return round(math.ceil(rate * math.pow(10, digits)) / math.pow(10, digits), digits)

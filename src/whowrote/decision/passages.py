@@ -83,7 +83,7 @@ class PassageFinder:
         where the text around shows that its writer scores low."""
         count, size = len(self.evidence.rates), end - start
         log_odds, limits = self._judged(start, end)
-        noise = limits.tail * (_SHORTEST_WINDOW / size) ** _NOISE_DECAY
+        noise = limits.tail * math.pow(_SHORTEST_WINDOW / size, _NOISE_DECAY)
         allowance = _ALLOWANCE * noise * math.sqrt(math.log(count / size))
         rest = float(self._sums[-1] - self._sums[end] + self._sums[start])
         rest_rate = max(rest / max(count - size, _CONTRAST_TOKENS), _PLAINLY_HUMAN_RATE)

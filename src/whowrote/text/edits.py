@@ -23,7 +23,8 @@ class EditedText:
         edits = list(edits)
         if not edits:
             return
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         for start, end, replacement in edits:
             pieces += (self.text[position:start], replacement)
             position = end

@@ -76,7 +76,8 @@ def _repeat_distances(tokens: Tokens) -> Integers:
     distances = np.zeros(len(ngrams), np.int64)
     distances[order[1:]] = np.diff(order) * (hashes[1:] == hashes[:-1])
     by_order = distances.reshape(tokens.ngrams.shape)
-    return _DISTANCE_LEVEL[np.minimum(by_order, _MEMORY + 1) * (by_order <= tokens.positions)]
+    in_own_text = by_order <= tokens.positions
+    return np.asarray(_DISTANCE_LEVEL[np.minimum(by_order, _MEMORY + 1) * in_own_text])
 
 
 def _places_in_sentence(tokens: Tokens) -> Integers:
@@ -91,4 +92,4 @@ def _places_in_sentence(tokens: Tokens) -> Integers:
     counted = place < positions
     previous = counted * (1 + np.minimum(place[start - 1] // 6, 7))
     lengths = 32 + previous * 9 + counted * np.minimum(place // 6, 8)
-    return np.where(ends, lengths, counted * (1 + np.minimum(place // 2, 30)))
+    return np.asarray(np.where(ends, lengths, counted * (1 + np.minimum(place // 2, 30))))

@@ -1,10 +1,11 @@
 """Fit the linear model on hashed n-grams."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import SGDClassifier
 
-from whowrote.methods.base import Floats
+from whowrote.methods.base import Floats, Integers
 from whowrote.methods.style.tokens import slots
 from whowrote.methods.style.windows import Windows
 
@@ -38,7 +39,7 @@ def fit_linear(draws: list[Windows], table_size: int, seed: int) -> Floats:
     return np.asarray((against_first * scales).T, np.float64)
 
 
-def _scales(first: Floats, second: Floats) -> Floats:
+def _scales(first: Integers, second: Integers) -> NDArray[np.float32]:
     """Favour n-grams that are rare and that lean to one side (Wang and Manning's NB-SVM)."""
     uses = first + second
     rarity = np.log(1.5 * (uses.max() + 1) / (uses + 1))

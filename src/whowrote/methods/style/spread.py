@@ -78,7 +78,7 @@ def _levels(parts: Codes) -> Integers:
 
 def _distinct(ngrams: Codes) -> Codes:
     ordered = np.sort(ngrams, axis=None)
-    return ordered[np.append(True, ordered[1:] != ordered[:-1])]
+    return np.asarray(ordered[np.append(True, ordered[1:] != ordered[:-1])])
 
 
 def _cells(corpus: Corpus) -> Iterator[tuple[int, int, Tokens]]:

@@ -33,7 +33,7 @@ class Scored:
 
     @cached_property
     def total(self) -> Floats:
-        return self.network + self.ngrams.sum(axis=0, dtype=np.float64)
+        return np.asarray(self.network + self.ngrams.sum(axis=0, dtype=np.float64))
 
 
 @dataclass(frozen=True)

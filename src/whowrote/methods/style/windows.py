@@ -44,7 +44,7 @@ class Corpus:
         weights = np.ones(len(texts)) if examples.weights is None else examples.weights
         labels, classes = examples.labels, len(training.classes)
         class_weights = np.bincount(labels, weights, classes)
-        odds = {}
+        odds: dict[int, Floats] = {}
         for length in _WINDOW_TOKENS:
             # Short texts go whole into the shortest windows.
             eligible = weights * (lengths >= (length if odds else 1))
