@@ -1,6 +1,6 @@
 """Do the words that an explanation points to really carry the score?
 
-    python benchmarks/faithfulness.py CORPUS/benchmark.parquet
+    python -m benchmarks.faithfulness CORPUS/benchmark.parquet
 
 Each machine text loses the tenth of its words with the highest attributions, and is scanned
 again. A phrase's value is shared evenly among its words.
@@ -71,7 +71,7 @@ def main() -> None:
     parser.add_argument("--texts", type=int, default=500, help="for the default method")
     parser.add_argument("--compared", type=int, default=30, help="for all three methods")
     arguments = parser.parse_args()
-    detector = Detector.load(arguments.model)
+    detector = Detector.load(arguments.model, workers=1)
     texts = machine_texts(arguments.data, arguments.texts)
     print(f"{detector.model.title}\n")
     print("| method | texts | top beats random | drop, top tenth | drop, random | CPU ms a text |")

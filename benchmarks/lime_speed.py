@@ -1,6 +1,6 @@
 """whowrote's LIME beside the `lime` package's, on one model with the same number of samples.
 
-    pip install lime && python benchmarks/lime_speed.py CORPUS/benchmark.parquet
+    python -m benchmarks.lime_speed CORPUS/benchmark.parquet
 
 The package is set to do the same job: each word in its place is a feature, a deleted word leaves
 nothing behind, and the log-odds are fitted. It is timed through the detector, as its users would
@@ -13,9 +13,9 @@ from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
-from faithfulness import machine_texts, word_values
 from lime.lime_text import LimeTextExplainer
 
+from benchmarks.faithfulness import machine_texts, word_values
 from whowrote import Detector, Document
 from whowrote.text.normalise import normalise
 
@@ -41,7 +41,7 @@ def main() -> None:
     parser.add_argument("--texts", type=int, default=5)
     parser.add_argument("--samples", type=int, default=5000)
     arguments = parser.parse_args()
-    detector, samples = Detector.load(arguments.model), arguments.samples
+    detector, samples = Detector.load(arguments.model, workers=1), arguments.samples
 
     def through_detector(texts: list[str]) -> list[float]:
         return [one.log_odds for one in detector.measure(Document(0, text) for text in texts)]

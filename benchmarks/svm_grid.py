@@ -1,6 +1,6 @@
 """Time the grid search of tfidf-svm beside plain GridSearchCV(SVC), on the same rows and folds.
 
-python benchmarks/svm_grid.py DATA... --rows 500
+python -m benchmarks.svm_grid DATA... --rows 500
 """
 
 import random

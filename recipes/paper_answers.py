@@ -1,6 +1,6 @@
 """Reproduce the SVM and XLNet paper on human and ChatGPT answers, then try unseen sources.
 
-    python recipes/paper_answers.py CORPUS
+    python -m recipes.paper_answers CORPUS
 
 CORPUS holds benchmark.parquet, and in train/ hc3, stackoverflow_kabir and eli5_davinci.
 """

@@ -1,6 +1,6 @@
 """Reproduce the character-frequency paper on AuTexTification 2023.
 
-    python recipes/paper_characters.py CORPUS --rows 6000
+    python -m recipes.paper_characters CORPUS --rows 6000
 
 CORPUS holds autextification/autextification_detection.parquet and ..._attribution.parquet.
 """

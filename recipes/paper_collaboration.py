@@ -1,6 +1,6 @@
 """The DeBERTa-FPN paper: the fusion head against a plain head on PAN's six classes.
 
-python recipes/paper_collaboration.py CORPUS
+python -m recipes.paper_collaboration CORPUS
 """
 
 import time

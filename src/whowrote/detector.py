@@ -24,7 +24,7 @@ class Detector:
     ) -> None:
         self.model = model
         self._judge = Judge(model, fpr)
-        self._workers = workers
+        self._workers = workers if model.method.uses_one_core else 1
 
     @classmethod
     def load(
@@ -79,14 +79,16 @@ class Detector:
         `target` names a class to explain in place of "a machine wrote it". `unit` is `word` or
         `sentence`. `samples` and `seed` govern lime and shap.
         """
-        explainer = Explainer(self.model, method, target, unit, samples, seed)
+        explainer = Explainer(
+            self.model, method, target, unit, samples, seed, workers=self._workers
+        )
         return explainer.explain(next(self.measure(_as_documents([text]), include_text=True)))
 
     def explain_documents(
         self, documents: Iterable[Document], **options: Any
     ) -> Iterator[Explanation]:
         """Like `explain`, with the same options, for a stream such as that of `read_documents`."""
-        explainer = Explainer(self.model, **options)
+        explainer = Explainer(self.model, workers=self._workers, **options)
         return map(explainer.explain, self.measure(documents, include_text=True))
 
     def measure(
@@ -95,8 +97,7 @@ class Detector:
         """Like `scan_documents`, with the raw numbers that evaluation needs."""
         measurer = Measurer(self.model, self._judge, include_text)
         grouped = batches(documents, lambda document: len(document.text))
-        workers = self._workers if self.model.method.uses_one_core else 1
-        return chain.from_iterable(map_in_order(measurer, grouped, workers))
+        return chain.from_iterable(map_in_order(measurer, grouped, self._workers))
 
 
 def _as_documents(texts: Iterable[str]) -> Iterator[Document]:

@@ -113,7 +113,7 @@ def test_machine_written_passages_are_set_apart(detectors):
     assert (page[".passage"][0], page[".text"][0]) == (MACHINE, HUMAN + MACHINE + HUMAN)
     assert "34% of the text" in page[".passages"][0]
     assert "34%" in page["td"]
-    assert page[".bars"][2].strip().startswith("Passages by each40%")
+    assert page[".bars"][2].strip().startswith("Passages by each50%")
     write_explanations([explanation], terminal := io.StringIO())
     ruled = " ".join(re.findall("│ (.*)", terminal.getvalue()))
     assert re.sub(r"\[[+-]|[+-]\]", "", ruled) == MACHINE

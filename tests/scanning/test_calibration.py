@@ -22,6 +22,14 @@ def test_new_texts_are_accused_less_often_than_promised(fpr):
     assert (rates <= fpr).mean() > 0.75
 
 
+@pytest.mark.parametrize("texts", [20, 100])
+def test_few_texts_still_aim_at_the_default_rate(texts):
+    rng = np.random.default_rng(0)
+    thresholds = [band(**{"": rng.normal(size=texts)}).threshold(0.005) for _ in range(200)]
+    assert np.median((rng.normal(size=(50_000, 1)) > thresholds).mean(axis=0)) < 0.005
+    assert np.median(thresholds) < 4
+
+
 def test_a_small_group_that_scores_high_sets_the_threshold():
     rng = np.random.default_rng(0)
     threshold = band(most=rng.normal(size=20_000), learners=rng.normal(2, size=400)).threshold(0.01)

@@ -32,6 +32,11 @@ class Band:
     def all_human_scores(self) -> Floats:
         return np.sort(np.concatenate(list(self.human_scores.values())))
 
+    @property
+    def lowest_fpr(self) -> float:
+        """A new text outscores all of n like it once in n + 1 times: no promise can be finer."""
+        return 1 / (1 + len(self.all_human_scores))
+
     def human_rate(self, score: float) -> float:
         """The share of people's texts that score at least this high."""
         scores = self.all_human_scores
@@ -41,7 +46,8 @@ class Band:
     def tail(self) -> float:
         """The scale of an exponential curve through the highest scores."""
         scores = self.all_human_scores
-        return _mean_excess(scores, max(len(scores) // 50, 20)) if len(scores) > 1 else math.inf
+        highest = max(len(scores) // 50, min(len(scores) // 4, 20), 2)
+        return _mean_excess(scores, highest) if len(scores) > 1 else 1.0
 
     def threshold(self, fpr: float) -> float:
         """The score above which a text is accused."""
@@ -50,8 +56,11 @@ class Band:
             for group, scores in self.human_scores.items()
             if group != UNGROUPED
         ]
+        overall = upper_tail(self.all_human_scores, fpr)
+        if (shortfall := self.lowest_fpr / fpr) > 1:  # Only an estimate can go past the data.
+            overall += self.tail * math.log(shortfall)
         # Below zero the model itself finds a person likelier.
-        return max(0.0, upper_tail(self.all_human_scores, fpr), *by_group)
+        return max(0.0, overall, *by_group)
 
 
 @dataclass(frozen=True)
@@ -67,8 +76,7 @@ class Calibration:
 
     @property
     def lowest_fpr(self) -> float:
-        """A new text outscores all of n like it once in n + 1 times: no promise can be finer."""
-        return 1 / (1 + min(len(band.all_human_scores) for band in self.bands))
+        return max(band.lowest_fpr for band in self.bands)
 
     def band_index(self, words: int) -> int:
         return max(bisect_right(self.bands, words, key=lambda band: band.min_words) - 1, 0)

@@ -38,12 +38,13 @@ class Judge:
         lowest = max((calibration.lowest_fpr for calibration in model.calibrations), default=0.0)
         shown = _rounded_up(lowest)
         self.warnings: tuple[str, ...] = ()
+        aim = DEFAULT_FPR if fpr is None else fpr
         if fpr is None:
             fpr = max(DEFAULT_FPR, shown)
             if fpr > DEFAULT_FPR:
                 self.warnings = (
-                    f"this model was calibrated on so few human texts that it may accuse "
-                    f"{fpr:.1%} of them, not the usual {DEFAULT_FPR:.1%}",
+                    f"this model aims to accuse {aim:.1%} of human texts at most, but was "
+                    f"calibrated on so few that it may accuse {fpr:.1%}",
                 )
         elif not 0 < fpr <= _HIGHEST_FPR:
             raise WhowroteError(
@@ -55,7 +56,7 @@ class Judge:
                 f"the lowest is {shown}"
             )
         self.fpr = fpr
-        self._limits = [[_limits(band, fpr) for band in one.bands] for one in model.calibrations]
+        self._limits = [[_limits(band, aim) for band in one.bands] for one in model.calibrations]
 
     def decide(self, normal: NormalText, reading: Reading, log_odds: float | None) -> Decision:
         words = normal.text.split(" ")

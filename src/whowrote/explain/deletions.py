@@ -8,6 +8,7 @@ import numpy as np
 
 from whowrote.explain.target import Flags
 from whowrote.methods.base import Floats
+from whowrote.parallel import map_in_order
 from whowrote.progress import with_progress
 
 BLOCK = 256
@@ -21,6 +22,7 @@ class Deletions:
 
     units: Sequence[str]
     score: Callable[[Sequence[str]], Floats]
+    workers: int | None = 1
 
     def outputs(self, blocks: Iterable[Flags], total: int) -> Floats:
         """The output for each of the `total` masks in the blocks."""
@@ -30,7 +32,7 @@ class Deletions:
             return np.concatenate([every[block @ bits] for block in blocks])
         masks = (mask.tolist() for block in blocks for mask in block)
         texts = with_progress((" ".join(compress(self.units, m)) for m in masks), "samples", total)
-        return np.concatenate([self.score(batch) for batch in self._batches(texts)])
+        return np.concatenate(list(map_in_order(self.score, self._batches(texts), self.workers)))
 
     def _batches(self, texts: Iterator[str]) -> Iterator[list[str]]:
         """They start small, so that a slow model shows its progress early."""

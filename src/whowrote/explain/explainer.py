@@ -52,6 +52,7 @@ class Explainer:
     seed: int = 0
     may_sample: bool = True
     """When false, `auto` gives no attributions for a model that is not additive."""
+    workers: int | None = 1
 
     def __post_init__(self) -> None:
         _check_choice("method", self.method, METHODS)
@@ -121,6 +122,7 @@ class Explainer:
         deletions = Deletions(
             [" ".join(words.spellings[start:end]) for start, end in pairwise(edges)],
             lambda texts: target.log_odds(self.model.method.logits(texts)),
+            self.workers,
         )
         allowance.announce(method, samples, len(words))
         base, values = _SAMPLERS[method](deletions, samples, int(self.seed))
