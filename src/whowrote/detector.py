@@ -1,6 +1,6 @@
 """The public class: texts in, verdicts out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self
@@ -54,6 +54,8 @@ class Detector:
         """Judge each text, in order. A result's `id` is the text's position, from 0."""
         if isinstance(texts, str):
             raise TypeError("scan_many takes several texts; use scan for one")
+        if isinstance(texts, Mapping) or hasattr(texts, "columns"):
+            raise TypeError("scan_many takes texts, not a table or a mapping; give it one column")
         return list(self.scan_documents(_as_documents(texts)))
 
     def scan_documents(

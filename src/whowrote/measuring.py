@@ -1,5 +1,6 @@
 """Take a batch of documents through the stages: normalise, score, judge."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -59,7 +60,11 @@ class Measurer:
             batch, normals, readings, all_odds, strict=True
         ):
             logits, decision = reading.logits, self.judge.decide(normal, reading, log_odds)
-            spans = None if decision.passages is None else _spans(decision.passages, normal)
+            spans = (
+                None
+                if decision.passages is None
+                else _spans(decision.passages, normal, document.text)
+            )
             scored = normal.words > 0 and decision.reason not in _SCORE_MEANS_NOTHING
             result = Result(
                 id=document.id,
@@ -83,12 +88,20 @@ class Measurer:
         return dict(zip(self.model.labels, softmax(logits).tolist(), strict=True))
 
 
-def _spans(passages: list[Passage], normal: NormalText) -> tuple[Span, ...]:
+def _spans(passages: list[Passage], normal: NormalText, text: str) -> tuple[Span, ...]:
+    """The passages in the user's text, cut around the code and quotations that were not scored."""
     if not passages:
         return ()
     starts, ends = normal.source_spans(*np.array([(one.start, one.end) for one in passages]).T)
-    scores = [sigmoid(passage.log_odds) for passage in passages]
-    return tuple(map(Span, starts.tolist(), ends.tolist(), scores))
+    spans = []
+    for passage, start, end in zip(passages, starts.tolist(), ends.tolist(), strict=True):
+        gaps = normal.left_out[bisect(normal.left_out, (start,)) : bisect(normal.left_out, (end,))]
+        for gap_start, gap_end in [*gaps, (end, end)]:
+            if piece := text[start:gap_start].strip():
+                first = text.index(piece[0], start)
+                spans.append(Span(first, first + len(piece), sigmoid(passage.log_odds)))
+            start = max(start, gap_end)
+    return tuple(spans)
 
 
 def _share(spans: tuple[Span, ...], text: str) -> float:

@@ -92,14 +92,14 @@ def test_refusals_are_one_line_and_write_nothing(files, tmp_path):
     data, out = files[0], tmp_path / "out.jsonl"
     before = data.read_bytes()
     for options, message in [
-        (["-o", data], "also an input"),
+        (["-o", data, "--format", "json"], "also an input"),
         (["--predictions", data], "also an input"),
         (["-o", files[2] / "model.json"], "also an input"),
-        (["--predictions", out, "-o", out], "same place"),
+        (["--predictions", out, "-o", out, "--format", "json"], "same place"),
         (["--predictions", "-"], "same place"),
         (["--predictions", tmp_path / "p.xlsx"], ".jsonl or .csv"),
-        (["--by", "year", "-o", out], "no column named 'year'"),
-        (["--fpr", "0.00001", "-o", out], "calibration data"),
+        (["--by", "year", "-o", out, "--format", "json"], "no column named 'year'"),
+        (["--fpr", "0.00001", "-o", out, "--format", "json"], "calibration data"),
     ]:
         run = whowrote("evaluate", *files, *options)
         assert (run.exit_code, run.stderr.count("\n")) == (2, 1)

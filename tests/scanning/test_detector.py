@@ -55,6 +55,9 @@ def test_a_machine_essay_is_caught(bundled):
         (SPANISH, "unsupported_language"),
         (CHINESE, "unsupported_language"),
         (f"{ESSAY} {SPANISH * 4}", "unsupported_language"),
+        (f"{LINCOLN} {CHINESE * 10}", "unsupported_language"),
+        ("\n".join(sorted(set(ESSAY.lower().split()))), "not_prose"),
+        ("\n".join(f"{word}: enabled" for word in sorted(set(ESSAY.split()))), "not_prose"),
         (CODE, "not_prose"),
         (" ".join(CODE.split()), "not_prose"),
         ("buffalo " * 200, "not_prose"),
@@ -62,12 +65,21 @@ def test_a_machine_essay_is_caught(bundled):
         ("\n".join(f"{2000 + n} {n * 7.31:.2f} {n * n}" for n in range(60)), "not_prose"),
         ("?! " * 100, "not_prose"),
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_it_abstains_with_the_reason(bundled, text, reason):
     result = bundled.scan(text)
     assert (result.verdict, result.reason, result.human_rate) == ("uncertain", reason, None)
     assert not result.spans
+
+
+@pytest.mark.parametrize(
+    "tail",
+    [CHINESE, "😀🎉👍🔥💡" * 30, ", ".join(sorted({w for w in ESSAY.split() if len(w) > 6}))],
+    ids=["chinese", "emoji", "word list"],
+)
+def test_what_is_not_prose_is_no_evidence_against_a_person(bundled, tail):
+    assert not bundled.scan(f"{NEWTON}\n\n{tail}").spans
 
 
 def test_the_language_is_named(bundled):
@@ -116,6 +128,8 @@ def test_the_lowest_rate_that_the_refusal_names_is_accepted():
 def test_wrong_arguments_are_named(bundled):
     with pytest.raises(TypeError, match="use scan"):
         bundled.scan_many(ESSAY)
+    with pytest.raises(TypeError, match="one column"):
+        bundled.scan_many({"text": [ESSAY]})
     with pytest.raises(TypeError, match="text 1 is NoneType"):
         bundled.scan_many([ESSAY, None])
     with pytest.raises(WhowroteError, match="limit"):

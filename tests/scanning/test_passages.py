@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -42,6 +44,12 @@ def test_a_machine_passage_is_found_where_it_is(bundled, after, kind):
 def test_two_passages_are_told_apart(bundled):
     result = bundled.scan("\n\n".join([ESSAY, NEWTON, LINCOLN, ESSAY]))
     assert len(result.spans) == 2
+
+
+def test_a_span_leaves_out_the_quotation_inside_it(bundled):
+    quotation = textwrap.indent(NEWTON, "> ", bool)
+    text = f"{ESSAY}\n\n{quotation}\n\n{ESSAY}"
+    assert [text[span.start : span.end] for span in bundled.scan(text).spans] == [ESSAY, ESSAY]
 
 
 def test_a_seam_between_people_is_no_passage(bundled):

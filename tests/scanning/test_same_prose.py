@@ -34,6 +34,7 @@ RETYPINGS = {
 DISGUISES = {
     "zero-width": lambda text: "\u200b".join(text),
     "look-alike": lambda text: text.translate(str.maketrans("aeopcAI", "аеорсАІ")),
+    "Greek": lambda text: text.replace("an", "αn"),
 }
 
 
@@ -69,8 +70,16 @@ def test_every_format_gives_the_same_result(bundled, tmp_path, name, suffix):
 
 @pytest.mark.parametrize(
     "aside",
-    [f"```python\n{CODE}\n```", CODE, textwrap.indent(ESSAY, "> ", bool), REFERENCES],
-    ids=["fenced code", "bare code", "quotation", "references"],
+    [
+        f"```python\n{CODE}\n```",
+        CODE,
+        "    SELECT name, age\n    FROM people\n    ORDER BY age",
+        textwrap.indent(ESSAY, "> ", bool),
+        "> " + textwrap.fill(ESSAY, 72),
+        REFERENCES,
+        REFERENCES.replace("References", "VI. Selected Bibliography"),
+    ],
+    ids=["fenced", "bare code", "indented", "quotation", "lazy", "references", "bibliography"],
 )
 def test_asides_are_left_out_of_the_score(bundled, aside):
     expected = bundled.scan(f"{NEWTON}\n\n{LINCOLN}")
@@ -87,9 +96,16 @@ def test_styled_quotations_and_code_are_left_out(bundled, tmp_path, suffix):
     assert result.score == bundled.scan(NEWTON).score
 
 
-@pytest.mark.parametrize("opening", ["```", "References", "~~~~~~"])
-def test_a_stray_marker_hides_no_prose(bundled, opening):
-    assert bundled.scan(f"{opening}\n\n{ESSAY}").words >= bundled.scan(ESSAY).words
+def test_a_text_file_saved_by_a_word_processor_is_not_all_code(bundled, tmp_path):
+    path = write_document(tmp_path / "essay.docx", list(map(Code, textwrap.wrap(ESSAY))))
+    (result,) = bundled.scan_documents(read_documents([path]))
+    assert result.score == bundled.scan(ESSAY).score
+
+
+@pytest.mark.parametrize("marker", ["```", "References", "Sources", "~~~~~~", "---"])
+@pytest.mark.parametrize("text", [ESSAY, textwrap.fill(NEWTON, 72)], ids=["essay", "wrapped"])
+def test_a_stray_marker_hides_no_prose(bundled, marker, text):
+    assert bundled.scan(f"Title\n\n{marker}\n\n{text}").words > bundled.scan(text).words
 
 
 @pytest.mark.parametrize(

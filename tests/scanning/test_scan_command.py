@@ -58,7 +58,9 @@ def test_a_bad_input_gets_one_line_and_the_others_are_done(tmp_path):
     assert len(run.stderr.splitlines()) == 2
 
 
-@pytest.mark.parametrize("options", [["--fpr", "1e-7"], ["--model", "nowhere"], ["-o", "no/where"]])
+@pytest.mark.parametrize(
+    "options", [["--fpr", "1e-7"], ["--model", "nowhere"], ["-o", "no/where"], ["-o", "out.xlsx"]]
+)
 def test_a_refused_command_says_why_in_one_line(options):
     run = whowrote("scan", EXAMPLES, *options)
     assert (run.exit_code, run.stdout, len(run.stderr.splitlines())) == (2, "", 1)
@@ -97,3 +99,10 @@ def test_an_output_never_replaces_an_input(table, tmp_path, route):
     assert run.exit_code == 2
     assert "also an input" in run.stderr
     assert table.read_bytes() == before
+
+
+@pytest.mark.parametrize("command", ["scan", "explain"])
+def test_a_mistyped_input_costs_no_earlier_results(tmp_path, command):
+    (output := tmp_path / "results.jsonl").write_text("earlier")
+    assert whowrote(command, tmp_path / "typo.csv", "-o", output).exit_code == 1
+    assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(output, "earlier")]

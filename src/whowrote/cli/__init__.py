@@ -10,6 +10,7 @@ from whowrote.reports.escaping import printable
 
 EXIT_SOME_INPUTS_FAILED = 1
 EXIT_REFUSED = 2
+EXIT_INTERRUPTED = 130
 _COMMANDS = ["scan", "explain", "evaluate", "submit", "train", "calibrate", "vocabulary", "collect"]
 
 
@@ -30,6 +31,9 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has had enough
+        except KeyboardInterrupt:
+            click.echo("\nwhowrote: interrupted", err=True)
+            ctx.exit(EXIT_INTERRUPTED)
         except (WhowroteError, OSError) as error:
             click.echo(f"whowrote: {printable(str(error))}", err=True)
             ctx.exit(EXIT_REFUSED)

@@ -12,7 +12,7 @@ from whowrote.cli.data_options import data_argument, data_options
 from whowrote.cli.output import chosen_format, text_output
 from whowrote.errors import WhowroteError
 
-_FORMATS = {".txt": "text", ".json": "json", ".html": "html", ".htm": "html"}
+_FORMATS = ("text", "json", "html")
 _PREDICTION_FORMATS = (".jsonl", ".ndjson", ".csv", "")
 
 
@@ -35,12 +35,7 @@ _PREDICTION_FORMATS = (".jsonl", ".ndjson", ".csv", "")
 @click.option(
     "--predictions", metavar="PATH", help="Write each row's prediction to a .jsonl or .csv file."
 )
-@click.option(
-    "--format",
-    "format_",
-    type=click.Choice(["text", "json", "html"]),
-    help="[default: as the output's extension says, else text]",
-)
+@options.format_option(_FORMATS)
 @options.output_option
 @data_options
 @click.option(

@@ -16,7 +16,7 @@ from whowrote.reports.explanation_html import within_limits, write_report
 from whowrote.reports.explanation_terminal import write_explanations
 from whowrote.reports.records import write_jsonl
 
-_FORMATS = {".txt": "text", ".jsonl": "jsonl", ".html": "html"}
+_FORMATS = ("text", "jsonl", "html")
 
 
 @click.command("explain")
@@ -37,12 +37,7 @@ _FORMATS = {".txt": "text", ".jsonl": "jsonl", ".html": "html"}
     help="The copies that lime or shap scores.  [default: 5000, fewer where that is slow]",
 )
 @click.option("--seed", type=int, default=0, help="For lime and shap.  [default: 0]")
-@click.option(
-    "--format",
-    "format_",
-    type=click.Choice(list(_FORMATS.values())),
-    help="[default: as the output's extension says, else text]",
-)
+@options.format_option(_FORMATS)
 @options.output_option
 @options.text_column_option
 @options.id_column_option
@@ -80,4 +75,5 @@ def command(
             write_jsonl((one.to_dict(include_text=include_text) for one in explanations), out)
         else:
             write_explanations(explanations, out)
+        failures.keep_older_output(output)
     failures.exit_if_any()

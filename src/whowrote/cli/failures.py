@@ -1,6 +1,7 @@
 """Report inputs that could not be read while the others go on."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import click
 
@@ -12,6 +13,7 @@ from whowrote.reports.escaping import printable
 class Failures:
     def __init__(self) -> None:
         self.count = 0
+        self._any_read = False
 
     def reported(self, documents: Iterable[Document]) -> Iterator[Document]:
         """Pass every document on, with a line on standard error for each unreadable one."""
@@ -19,7 +21,14 @@ class Failures:
             if document.error is not None:
                 self.count += 1
                 click.echo(printable(f"whowrote: {document.id}: {document.error}"), err=True)
+            else:
+                self._any_read = True
             yield document
+
+    def keep_older_output(self, output: str | None) -> None:
+        """Leave an open output unfinished, so that a mistyped input costs no earlier results."""
+        if not self._any_read and output is not None and Path(output).is_file():
+            self.exit_if_any()
 
     def exit_if_any(self) -> None:
         if self.count:

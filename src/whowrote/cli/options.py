@@ -1,6 +1,11 @@
 """Options that several commands share."""
 
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
 import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 model_option = click.option(
@@ -21,3 +26,12 @@ id_column_option = click.option(
 output_option = click.option(
     "--output", "-o", metavar="PATH", help="Write to this file, not to standard output."
 )
+
+
+def format_option(formats: Sequence[str]) -> Callable[[Command], Command]:
+    return click.option(
+        "--format",
+        "format_",
+        type=click.Choice(formats),
+        help="[default: as the output's extension says, else text]",
+    )

@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -13,10 +13,21 @@ from typing import BinaryIO, TextIO
 from whowrote.errors import WhowroteError
 from whowrote.inputs import input_files
 
+_IMPLIED_FORMATS = {".htm": "html", ".ndjson": "jsonl"} | {
+    f".{name}": name
+    for name in ("csv", "docx", "html", "json", "jsonl", "parquet", "pdf", "tsv", "xls", "xlsx")
+}
 
-def chosen_format(given: str | None, output: str | None, by_suffix: Mapping[str, str]) -> str:
+
+def chosen_format(given: str | None, output: str | None, formats: Collection[str]) -> str:
     """The format asked for, else the one that the output's extension implies, else text."""
-    return given or by_suffix.get(Path(output or "").suffix.lower(), "text")
+    suffix = Path(output or "").suffix.lower()
+    implied = _IMPLIED_FORMATS.get(suffix, "text")
+    if given is None and implied not in formats:
+        raise WhowroteError(
+            f"this command writes no {suffix} files; the formats are {', '.join(formats)}"
+        )
+    return given or implied
 
 
 @contextmanager

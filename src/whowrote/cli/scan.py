@@ -17,25 +17,14 @@ from whowrote.reports.records import result_columns, write_csv, write_jsonl, wri
 from whowrote.reports.terminal import write_terminal
 from whowrote.result import Result
 
-_FORMATS = {
-    ".txt": "text",
-    ".jsonl": "jsonl",
-    ".csv": "csv",
-    ".parquet": "parquet",
-    ".html": "html",
-}
+_FORMATS = ("text", "jsonl", "csv", "parquet", "html")
 
 
 @click.command("scan")
 @options.inputs_argument
 @options.model_option
 @options.fpr_option
-@click.option(
-    "--format",
-    "format_",
-    type=click.Choice(list(_FORMATS.values())),
-    help="[default: as the output's extension says, else text]",
-)
+@options.format_option(_FORMATS)
 @options.output_option
 @options.text_column_option
 @options.id_column_option
@@ -85,4 +74,5 @@ def command(
                     write_report(results, out, fpr=detector.fpr)
                 else:
                     write_terminal(results, out, fpr=detector.fpr, include_text=include_text)
+        failures.keep_older_output(output)
     failures.exit_if_any()

@@ -11,7 +11,7 @@ from whowrote.datasets import read_dataset
 from whowrote.model import Model
 from whowrote.reports.records import json_line
 
-_FORMATS = {".txt": "text", ".json": "json", ".html": "html"}
+_FORMATS = ("text", "json", "html")
 
 
 @click.command("vocabulary")
@@ -26,12 +26,7 @@ _FORMATS = {".txt": "text", ".json": "json", ".html": "html"}
     "--top", type=click.IntRange(min=1), default=20, help="A list's length.  [default: 20]"
 )
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="For samples.  [default: 0]")
-@click.option(
-    "--format",
-    "format_",
-    type=click.Choice(list(_FORMATS.values())),
-    help="[default: as the output's extension says, else text]",
-)
+@options.format_option(_FORMATS)
 @options.output_option
 @data_options
 def command(

@@ -86,6 +86,6 @@ def _by_group(scores: Floats, groups: list[str]) -> dict[str, Floats]:
 
 
 def _languages(texts: Sequence[str]) -> tuple[str, ...]:
-    found = Counter(filter(None, (detect_language(text.split(" ")) for text in texts)))
+    found = Counter(filter(None, map(detect_language, texts)))
     least = _LEAST_LANGUAGE_SHARE * found.total()
     return tuple(language for language, count in found.most_common() if count >= least)

@@ -59,8 +59,7 @@ class Judge:
         self._limits = [[_limits(band, aim) for band in one.bands] for one in model.calibrations]
 
     def decide(self, normal: NormalText, reading: Reading, log_odds: float | None) -> Decision:
-        words = normal.text.split(" ")
-        language = detect_language(words)
+        language = detect_language(normal.text)
         if log_odds is None or not self._model.calibrations:
             return Decision(Verdict.UNCERTAIN, Reason.INCONCLUSIVE, language)
 
@@ -73,11 +72,7 @@ class Judge:
         limits, evidence = limits_for_words(normal.words), reading.evidence
         decision = partial(Decision, language=language, threshold=limits.accused_above)
         reason = reason_to_abstain(
-            normal,
-            words,
-            language,
-            languages=calibration.languages,
-            min_words=calibration.min_words,
+            normal, language, languages=calibration.languages, min_words=calibration.min_words
         )
         if reason:
             return decision(Verdict.UNCERTAIN, reason, passages=None if evidence is None else [])

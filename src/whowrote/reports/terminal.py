@@ -68,7 +68,7 @@ def _passages(result: Result) -> Iterator[str]:
     for span in result.spans[:_MOST_PASSAGES]:
         words = result.text[span.start : span.end].split()
         opening, closing = " ".join(words[:_QUOTED_WORDS]), " ".join(words[-_QUOTED_WORDS:])
-        yield f'- "{opening} ... {closing}" ({len(words):,} words)'
+        yield f'- "{opening[:_WIDTH]} ... {closing[-_WIDTH:]}" ({len(words):,} words)'
     if len(result.spans) > _MOST_PASSAGES:
         yield f"- and {len(result.spans) - _MOST_PASSAGES:,} more: --format html shows them all"
 

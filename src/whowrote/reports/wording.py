@@ -11,7 +11,7 @@ CAUTION = (
 _HEADLINES = {
     Verdict.HUMAN: "likely written by a person",
     Verdict.MACHINE: "likely written by a language model",
-    Verdict.MIXED: "likely written in part by a language model",
+    Verdict.MIXED: "likely written in part, or rewritten, by a language model",
 }
 _REASONS = {
     Reason.TOO_SHORT: "too short to judge",

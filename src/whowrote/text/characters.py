@@ -30,11 +30,13 @@ _PLAIN = {
     for character in characters
 }
 
-# Greek small letters other than omicron are left out: "TNFα" is honest science.
 _LOOK_ALIKES = str.maketrans(
     "аеорсухіјѕԁһԛԝӏАВЕКМНОРСТУХІЈЅԚԜӀοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ",
     "aeopcyxijsdhqwlABEKMHOPCTYXIJSQWIoABEZHIKMNOPTYX",
 )
+# These count only among small Latin letters: "TNFα" and "ρ" are honest science.
+_SMALL_GREEK = str.maketrans("ανρικυ", "avpiku")
+_SMALL_LATIN = re.compile("[a-z]")
 _FOREIGN = re.compile("[\u0370-\u052f]")
 _LATIN = re.compile("[A-Za-z]")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -76,7 +78,7 @@ def _plain(character: str) -> str:
 def _undisguised_words(text: str) -> list[Edit]:
     """Latin spellings for words that hide look-alikes; real Russian or Greek gets none."""
     words = list(_WORD.finditer(text))
-    latin = [word[0].translate(_LOOK_ALIKES) for word in words]
+    latin = [_in_latin_letters(word[0]) for word in words]
     foreign = [bool(_FOREIGN.search(spelling)) for spelling in latin]
     if 2 * sum(foreign) > len(words):
         return []
@@ -88,3 +90,9 @@ def _undisguised_words(text: str) -> list[Edit]:
         # A word such as "а" or "сор" is Russian when its neighbour is.
         and (_LATIN.search(word[0]) or not any(foreign[max(index - 2, 0) : index + 3]))
     ]
+
+
+def _in_latin_letters(word: str) -> str:
+    return (word.translate(_SMALL_GREEK) if _SMALL_LATIN.search(word) else word).translate(
+        _LOOK_ALIKES
+    )

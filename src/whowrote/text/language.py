@@ -6,42 +6,47 @@ from typing import Any
 
 # Frequent in English and rare elsewhere: not "a", "in", "is", "of", "to" or "was".
 _ENGLISH = frozenset(
-    """the The and And that with this This for you You are have it It they They be not from
-    which were been their would will can there There what when she his him your our but But
-    or by has had more about its these than should because if If how who it's don't
-    into each also such""".split()  # noqa: SIM905
+    b"""the and that with this for you are have it they be not from which were been their would will
+    can there what when she his him your our but or by has had more about its these than should
+    because if how who it's don't into each also such""".split()
 )
-_ENGLISH_SHARE = 0.08
-_CHUNK_WORDS = 120
+# In bytes, since some scripts have no spaces to count words by.
+_CHUNK_BYTES = 700
+_MOST_BYTES_AN_ENGLISH_WORD = 70
 _MOST_CHUNKS = 60
-_LEAST_CHARACTERS = 20
+_LEAST_BYTES = 24
 # A text counts as English only when this much of it is.
 _ENGLISH_MAJORITY = 0.7
 
 
-def detect_language(words: list[str]) -> str | None:
+def detect_language(normal_text: str) -> str | None:
     """The ISO 639 code of the language, or None where there is too little to tell.
 
     Plainly English chunks skip the identifier, which takes half a second to load.
     """
-    if sum(map(len, words[:_LEAST_CHARACTERS])) < _LEAST_CHARACTERS:
+    encoded = normal_text.encode()
+    if len(encoded) < _LEAST_BYTES:
         return None
-    count = max(len(words) // _CHUNK_WORDS, 1)
+    count = max(len(encoded) // _CHUNK_BYTES, 1)
     chunks = [
-        words[index * len(words) // count : (index + 1) * len(words) // count]
+        encoded[index * len(encoded) // count : (index + 1) * len(encoded) // count]
         for index in range(0, count, -(-count // _MOST_CHUNKS))
     ]
     doubtful = [
-        chunk
+        chunk.decode(errors="ignore")
         for chunk in chunks
-        if sum(map(_ENGLISH.__contains__, chunk)) < _ENGLISH_SHARE * len(chunk)
+        if english_function_words(chunk) * _MOST_BYTES_AN_ENGLISH_WORD < len(chunk)
     ]
     allowed = (1 - _ENGLISH_MAJORITY) * len(chunks)
     if len(doubtful) <= allowed:
         return "en"
-    others = Counter(str(_identifier().classify(" ".join(chunk)[:2000])[0]) for chunk in doubtful)
+    others = Counter(str(_identifier().classify(chunk)[0]) for chunk in doubtful)
     del others["en"]
     return "en" if others.total() <= allowed else others.most_common(1)[0][0]
+
+
+def english_function_words(encoded: bytes) -> int:
+    return sum(map(_ENGLISH.__contains__, encoded.lower().split()))
 
 
 @cache

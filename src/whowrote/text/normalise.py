@@ -19,6 +19,8 @@ class NormalText:
     text: str
     words: int
     words_left_out: int
+    left_out: list[tuple[int, int]]
+    """Where those words lie in the user's text, in order."""
     warnings: tuple[str, ...]
     source_spans: Callable[[Offsets, Offsets], tuple[Offsets, Offsets]]
     """Maps the starts and ends of non-empty spans of `text` to those in the user's text."""
@@ -27,14 +29,19 @@ class NormalText:
 def normalise(text: str) -> NormalText:
     edited = EditedText(text)
     warnings = clean_characters(edited)
-    words_left_out = remove_asides(edited)
+    words_left_out, left_out = remove_asides(edited)
     flatten_layout(edited)
     if words_left_out:
         warnings.append(
             f"code, block quotations or references were left out ({words_left_out} words)"
         )
     return NormalText(
-        edited.text, count_words(edited.text), words_left_out, tuple(warnings), edited.source_spans
+        edited.text,
+        count_words(edited.text),
+        words_left_out,
+        left_out,
+        tuple(warnings),
+        edited.source_spans,
     )
 
 

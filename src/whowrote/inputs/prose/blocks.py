@@ -58,6 +58,9 @@ class Blocks:
         self.close()
 
     def text(self) -> str:
+        # A plain text file that a word processor opened and saved is preformatted throughout.
+        if self._closed and all(kind is Kind.CODE for kind, _ in self._closed):
+            return "\n".join(text for _, text in self._closed)
         blocks = []
         for kind, group in groupby(self._closed, itemgetter(0)):
             texts = [text for _, text in group]

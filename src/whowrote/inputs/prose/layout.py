@@ -23,6 +23,7 @@ _EDGE_LINES = 3
 _MARGIN = 54  # Three quarters of an inch.
 _HEADER_GAP = 30
 _NEIGHBOURS = 10
+_HEADING_WORDS = 4
 
 
 class Line(NamedTuple):
@@ -155,6 +156,8 @@ def _begins_paragraph(lines: list[Line], index: int, leading: float) -> bool:
     if step > 1.2 * leading and (finished or step < 10 * leading):
         return True
     if min(above.size, line.size) < 0.85 * size:
+        return True
+    if finished and step <= 0 and len(line.text.split()) <= _HEADING_WORDS:  # Heads a new page.
         return True
     beside = lines[index - 1 : index + 2]
     if finished and any(size < line.left - other.left < 6 * size for other in beside):  # An indent.

@@ -3,14 +3,16 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from whowrote.labels import HUMAN
-from whowrote.methods.base import Integers, Training
+from whowrote.methods.base import Floats, Integers, Training
 from whowrote.methods.style.features import Vocabulary, embedding_rows
 from whowrote.methods.style.linear import fit_linear
 from whowrote.methods.style.network import train_network
 from whowrote.methods.style.settings import StyleSettings
 from whowrote.methods.style.spread import Spread, widest_words
+from whowrote.methods.style.tokens import SUFFIXES, Codes, Tokens
 from whowrote.methods.style.weights import Weights
 from whowrote.methods.style.windows import Corpus, Windows
 
@@ -18,7 +20,7 @@ _BATCH_TOKENS = 4096
 _LEAST_STEPS = 40
 _MOST_LINEAR_TOKENS = 60_000_000
 _MOST_TABLE_BITS = 22
-_NEVER_HIDDEN_WORDS = 150
+_COMMON_WORDS = 150
 _HIDDEN_SHARE = 0.15
 _LOGIT_DEVIATION = 4.0
 
@@ -38,7 +40,7 @@ def fit_weights(training: Training, settings: StyleSettings) -> Weights:
         tokens = windows.tokens
         # Hiding some content words keeps the network from leaning on the topic.
         hidden = rng.random(len(tokens.codes)) < _HIDDEN_SHARE
-        hidden[hidden] = ~np.isin(tokens.words[hidden], ranked_words[:_NEVER_HIDDEN_WORDS])
+        hidden[hidden] = ~np.isin(tokens.words[hidden], ranked_words[:_COMMON_WORDS])
         word_rows = np.where(hidden, tokens.suffixes, vocabulary.rows(tokens))
         return windows, embedding_rows(tokens, word_rows, spread.as_if_unseen(windows, rng))
 
@@ -57,14 +59,27 @@ def fit_weights(training: Training, settings: StyleSettings) -> Weights:
         settings=settings,
         seed=training.seed,
     )
+    sample = corpus.draw(1, 50 * _BATCH_TOKENS, rng)
+    is_common, common_share = _common_words(sample.tokens, vocabulary, ranked_words)
     weights = Weights(
         words=vocabulary.words,
+        is_common=is_common,
+        common_share=common_share,
         spread=spread.table(),
         linear=linear.astype(np.float16, order="C"),
         human_against_machine=np.array([len(classes) == 2 and classes[0] == HUMAN]),
         **network,
     )
-    return _on_one_scale(weights, corpus.draw(1, 50 * _BATCH_TOKENS, rng), settings.network_share)
+    return _on_one_scale(weights, sample, settings.network_share)
+
+
+def _common_words(
+    tokens: Tokens, vocabulary: Vocabulary, ranked_words: Codes
+) -> tuple[NDArray[np.bool_], Floats]:
+    rows = vocabulary.rows(tokens)
+    common = np.isin(tokens.words, ranked_words[:_COMMON_WORDS]) & tokens.are_letters
+    is_common = np.bincount(rows[common], minlength=SUFFIXES + len(vocabulary.words)) > 0
+    return is_common, np.array([common.mean()])
 
 
 def _on_one_scale(weights: Weights, windows: Windows, network_share: float) -> Weights:

@@ -55,7 +55,8 @@ class StyleMethod(Method):
         index = np.arange(len(starts))
         firsts = np.concatenate([index, index, np.maximum(index - 1, 0), np.maximum(index - 2, 0)])
         values = np.concatenate([scored.network, *scored.ngrams], dtype=np.float64)
-        values = np.pad(values, [(0, 0), (1, 0)]) * _token_share(scored)
+        values *= np.tile(scored.relevance, (4, 1)) * _token_share(scored)
+        values = np.pad(values, [(0, 0), (1, 0)])
         return Contributions(starts[firsts], np.tile(ends, 4), values, np.zeros(values.shape[1]))
 
     def score(self, texts: Sequence[str]) -> Iterator[Scored]:

@@ -100,6 +100,10 @@ class Tokens:
     def forms(self) -> Integers:
         return self.codes.view(np.int64) & 255
 
+    @property
+    def are_letters(self) -> NDArray[np.bool_]:
+        return self.forms >= 2 * 16
+
 
 def slots(ngrams: Codes, table_size: int) -> Integers:
     """Each n-gram's place in a table whose size is a power of two."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from whowrote.methods.base import Floats
+from whowrote.methods.base import Floats, Integers
 from whowrote.methods.stored import Arrays
 from whowrote.methods.style.features import Vocabulary, embedding_rows, look_up_spread
 from whowrote.methods.style.tokens import Codes, Tokens, slots
@@ -16,6 +16,8 @@ from whowrote.methods.style.tokens import Codes, Tokens, slots
 Singles: TypeAlias = NDArray[np.float32]
 Halves: TypeAlias = NDArray[np.float16]
 _PIECE_TOKENS = 1024
+_SURROUNDINGS = 15
+_RELEVANT_FROM_AND_FULLY = np.array([0.15, 0.4])
 
 
 @dataclass(frozen=True)
@@ -30,15 +32,21 @@ class Scored:
 
     hashes: Codes
     """Of the n-grams."""
+    relevance: Floats
+    """A column: 1 for tokens amid prose like that of training, down to 0 elsewhere."""
 
     @cached_property
     def total(self) -> Floats:
-        return np.asarray(self.network + self.ngrams.sum(axis=0, dtype=np.float64))
+        return np.asarray((self.network + self.ngrams.sum(axis=0)) * self.relevance)
 
 
 @dataclass(frozen=True)
 class Weights:
     words: Codes
+    is_common: NDArray[np.bool_]
+    """By word row: whether it is one of the commonest words."""
+    common_share: Floats
+    """One number: the share of those words in the training tokens."""
     spread: NDArray[np.uint16]
     linear: Halves
     embeddings: Singles
@@ -59,7 +67,9 @@ class Weights:
         """Whole numbers are worked out for the batch, and sums of floats for each text alone,
         so that no rounding depends on the batch."""
         spread = look_up_spread(self.spread, tokens.ngrams)
-        rows = embedding_rows(tokens, Vocabulary(self.words).rows(tokens), spread)
+        word_rows = Vocabulary(self.words).rows(tokens)
+        rows = embedding_rows(tokens, word_rows, spread)
+        relevance = self._relevance(tokens, word_rows)[:, None]
         ngrams = self.linear.take(slots(tokens.ngrams, len(self.linear)), axis=0).astype(np.float32)
         scored = []
         # Threads only slow products this small, and could change their rounding.
@@ -67,8 +77,20 @@ class Weights:
             for start, length in zip(tokens.starts.tolist(), tokens.lengths.tolist(), strict=True):
                 own = slice(start, start + length)
                 network, states = self._run_network(rows[:, own])
-                scored.append(Scored(network, ngrams[:, own], states, tokens.ngrams[:, own]))
+                scored.append(
+                    Scored(network, ngrams[:, own], states, tokens.ngrams[:, own], relevance[own])
+                )
         return scored
+
+    def _relevance(self, tokens: Tokens, word_rows: Integers) -> Floats:
+        """Lists, emoji and other scripts lack the small words of prose. The models never met
+        them, and would take their want of repetition for a machine's."""
+        sums = np.concatenate([[0], self.is_common[word_rows].cumsum()])
+        index, lengths = np.arange(len(word_rows)), np.repeat(tokens.lengths, tokens.lengths)
+        before = np.minimum(tokens.positions, _SURROUNDINGS)
+        after = np.minimum(lengths - tokens.positions, _SURROUNDINGS + 1)
+        share = (sums[index + after] - sums[index - before]) / (before + after)
+        return np.interp(share, self.common_share * _RELEVANT_FROM_AND_FULLY, (0.0, 1.0))
 
     def _run_network(self, rows: NDArray[np.int64]) -> tuple[Singles, Singles]:
         """In pieces that overlap by the network's reach, so that a book needs little memory."""
