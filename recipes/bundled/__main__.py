@@ -17,6 +17,7 @@ from recipes.bundled.kinds import fit_kinds, kinds_rows
 from recipes.bundled.rows import read_rows, training_rows
 from recipes.bundled.weighting import row_weights, usable
 from whowrote.decision.calibrating import fit_calibration
+from whowrote.decision.passage_margin import with_passage_margin
 from whowrote.labels import HUMAN, MACHINE
 from whowrote.methods.base import Examples, Training
 from whowrote.methods.style import StyleMethod
@@ -53,6 +54,7 @@ def calibrated(model, rows, seed):
         machine_called_human=MACHINE_CALLED_HUMAN,
         seed=seed,
     )
+    calibration = with_passage_margin(calibration, model.method, list(humans.prose), seed)
     return replace(model, calibrations=(calibration,))
 
 

@@ -29,7 +29,8 @@ def kinds_rows(rows: pd.DataFrame, seed: int) -> pd.DataFrame:
 
     Splices of two people's texts count as human, so that a seam is no sign of a machine.
     """
-    rows = rows.sample(frac=1, random_state=seed)
+    # Condensed reviews would teach that any machine-written review is a polished one.
+    rows = rows[rows.variant != "condense"].sample(frac=1, random_state=seed)
     most = rows.label.map(_MOST_ROWS_A_SOURCE).fillna(_MOST_ROWS_OF_A_RARE_KIND)
     sample = rows[(rows.groupby(["source", "label"]).cumcount() < most) | (rows.source == "twins")]
     rng, made = random.Random(seed), []

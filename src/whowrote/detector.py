@@ -46,6 +46,11 @@ class Detector:
     def fpr(self) -> float:
         return self._judge.fpr
 
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Those that every result carries."""
+        return self._judge.warnings
+
     def scan(self, text: str) -> Result:
         """Judge one text."""
         return self.scan_many([text])[0]

@@ -120,7 +120,11 @@ def _thresholds(calibration: Calibration) -> dict[str, Any]:
         }
         for band in calibration.bands
     ]
-    return {"languages": calibration.languages, "bands": bands}
+    return {
+        "languages": calibration.languages,
+        "bands": bands,
+        "passage_margin": calibration.passage_margin,
+    }
 
 
 def _calibration(thresholds: dict[str, Any], index: int, scores: dict[str, Floats]) -> Calibration:
@@ -132,4 +136,4 @@ def _calibration(thresholds: dict[str, Any], index: int, scores: dict[str, Float
         )
         for band in thresholds["bands"]
     ]
-    return Calibration(tuple(thresholds["languages"]), tuple(bands))
+    return Calibration(tuple(thresholds["languages"]), tuple(bands), thresholds["passage_margin"])

@@ -1,3 +1,4 @@
+import random
 import textwrap
 
 import pytest
@@ -5,8 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import CODE, ESSAY, LINCOLN, NEWTON
 
+from whowrote import Detector
 from whowrote.labels import KINDS
 from whowrote.text.sentences import sentence_starts
+from whowrote.training import calibrate
 
 RIGHT_KINDS = {
     "human": {"human", "human_polished"},
@@ -50,6 +53,17 @@ def test_a_span_leaves_out_the_quotation_inside_it(bundled):
     quotation = textwrap.indent(NEWTON, "> ", bool)
     text = f"{ESSAY}\n\n{quotation}\n\n{ESSAY}"
     assert [text[span.start : span.end] for span in bundled.scan(text).spans] == [ESSAY, ESSAY]
+
+
+def test_recalibrating_spares_the_passages_that_those_writers_really_write(bundled):
+    def essays(seed):
+        rng, opening = random.Random(seed), " ".join(ESSAY.split()[:100])
+        own = f"{NEWTON} {LINCOLN}".replace("\n\n", " ").split(". ")
+        return [". ".join([opening, *rng.sample(own, len(own))]) for _ in range(40)]
+
+    recalibrated = Detector(calibrate(essays(0), bundled.model))
+    assert recalibrated.model.calibrations[0].passage_margin > 0
+    assert sum(bool(result.spans) for result in recalibrated.scan_many(essays(1))) <= 1
 
 
 def test_a_seam_between_people_is_no_passage(bundled):

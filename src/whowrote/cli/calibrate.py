@@ -35,6 +35,12 @@ def command(
     for count, why in [(found.other_labels, "not human"), (found.test_rows, "marked as test")]:
         if count:
             click.echo(f"Note: rows left out as {why}: {count:,}.", err=True)
+    if not found.other_labels:
+        click.echo(
+            f"Note: all {len(found.texts):,} texts are taken as human. If a table holds machine "
+            "texts too, name its labels with --label-column.",
+            err=True,
+        )
     calibrated = calibrate(
         found.texts, model, output=output, writer_groups=found.writer_groups, seed=seed, inputs=data
     )

@@ -36,6 +36,9 @@ def command(task: str, input_: str, output: str, model: str | None, fpr: float |
 
     detector = Detector.load(model, fpr=fpr)
     check_model(task, detector)
+    if task == "pan25":  # The one task whose answers rest on the threshold.
+        for warning in detector.warnings:
+            click.echo(f"Note: {warning}.", err=True)
     records = submission(task, input_, detector)
     with text_output(_file_for(output, _FILE_NAMES[task]), [input_, model]) as out:
         if task == "autextification":  # Ids go back exactly as they came, for the task's scorer.

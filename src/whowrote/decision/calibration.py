@@ -69,6 +69,8 @@ class Calibration:
 
     languages: tuple[str, ...]
     bands: tuple[Band, ...]
+    passage_margin: float = 0.0
+    """How much higher than a whole text a passage must score, besides the search's allowance."""
 
     @property
     def min_words(self) -> int:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from whowrote.decision.passages import Limits, Passage, PassageFinder
+from whowrote.decision.limits import Limits
+from whowrote.decision.passages import Passage, PassageFinder
 from whowrote.labels import HUMAN, KINDS, PARTLY_HUMAN
 from whowrote.methods.base import Floats
 from whowrote.probability import softmax
@@ -35,14 +36,14 @@ def whole_text_verdict(log_odds: float, limits: Limits) -> Verdict:
 def with_passages(finding: Finding, finder: PassageFinder) -> Finding:
     strength, found = finding.strength, None
     if finding.verdict is not Verdict.MACHINE:
-        limits, found = finder.limits_for_words(finder.normal.words), finder.strongest()
+        limits, found = finder.limits_for_words(finder.words), finder.strongest()
         if found is None or found.margin <= -limits.tail:
             return replace(finding, passages=[])
         if found.margin <= 0:  # A near miss rules `human` out.
             return Finding(Verdict.UNCERTAIN, strength, [])
         strength = limits.accused_above + found.margin
     passages = finder.outline(found)
-    share = sum(passage.end - passage.start for passage in passages) / len(finder.normal.text)
+    share = sum(passage.end - passage.start for passage in passages) / len(finder.normal_text)
     return Finding(
         Verdict.MACHINE if share >= _WHOLLY_MACHINE else Verdict.MIXED, strength, passages
     )

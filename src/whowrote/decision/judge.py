@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from whowrote.decision.abstention import reason_to_abstain
-from whowrote.decision.calibration import DEFAULT_FPR, Band
+from whowrote.decision.calibration import DEFAULT_FPR
 from whowrote.decision.findings import Finding, whole_text_verdict, with_kinds, with_passages
-from whowrote.decision.passages import Limits, Passage, PassageFinder
+from whowrote.decision.limits import LimitsByWords
+from whowrote.decision.passages import Passage, PassageFinder
 from whowrote.errors import WhowroteError
 from whowrote.labels import HUMAN, PARTLY_HUMAN
 from whowrote.methods.base import Floats, Reading
@@ -38,13 +39,12 @@ class Judge:
         lowest = max((calibration.lowest_fpr for calibration in model.calibrations), default=0.0)
         shown = _rounded_up(lowest)
         self.warnings: tuple[str, ...] = ()
-        aim = DEFAULT_FPR if fpr is None else fpr
         if fpr is None:
-            fpr = max(DEFAULT_FPR, shown)
-            if fpr > DEFAULT_FPR:
+            fpr = DEFAULT_FPR
+            if lowest > fpr:
                 self.warnings = (
-                    f"this model aims to accuse {aim:.1%} of human texts at most, but was "
-                    f"calibrated on so few that it may accuse {fpr:.1%}",
+                    f"this model was calibrated on too few human texts to promise {fpr:.1%} "
+                    f"false accusations, so its threshold is a guess; it can promise {shown:.1%}",
                 )
         elif not 0 < fpr <= _HIGHEST_FPR:
             raise WhowroteError(
@@ -56,7 +56,7 @@ class Judge:
                 f"the lowest is {shown}"
             )
         self.fpr = fpr
-        self._limits = [[_limits(band, aim) for band in one.bands] for one in model.calibrations]
+        self._limits = [LimitsByWords(one, fpr) for one in model.calibrations]
 
     def decide(self, normal: NormalText, reading: Reading, log_odds: float | None) -> Decision:
         language = detect_language(normal.text)
@@ -64,11 +64,7 @@ class Judge:
             return Decision(Verdict.UNCERTAIN, Reason.INCONCLUSIVE, language)
 
         index = self._model.calibration_index(language)
-        calibration = self._model.calibrations[index]
-
-        def limits_for_words(count: int) -> Limits:
-            return self._limits[index][calibration.band_index(count)]
-
+        calibration, limits_for_words = self._model.calibrations[index], self._limits[index]
         limits, evidence = limits_for_words(normal.words), reading.evidence
         decision = partial(Decision, language=language, threshold=limits.accused_above)
         reason = reason_to_abstain(
@@ -79,7 +75,8 @@ class Judge:
 
         finding = Finding(whole_text_verdict(log_odds, limits), log_odds)
         if evidence is not None:
-            finding = with_passages(finding, PassageFinder(normal, evidence, limits_for_words))
+            finder = PassageFinder(normal.text, normal.words, evidence, limits_for_words)
+            finding = with_passages(finding, finder)
             if evidence.kinds is not None:
                 finding = with_kinds(finding, evidence.kinds, len(normal.text))
         verdict = finding.verdict
@@ -98,14 +95,6 @@ class Judge:
     def _likeliest_other(self, logits: Floats) -> str:
         by_label = zip(logits.tolist(), self._model.labels, strict=True)
         return max(pair for pair in by_label if pair[1] != HUMAN)[1]
-
-
-def _limits(band: Band, fpr: float) -> Limits:
-    # The allowance for searching was measured at the default rate, and holds for no looser one.
-    for_passages = band.threshold(min(fpr, DEFAULT_FPR))
-    # A score that no person reached is not called human, however far machines lie above it.
-    human_below = min(band.human_below, math.nextafter(band.all_human_scores[-1], math.inf))
-    return Limits(band.threshold(fpr), human_below, for_passages, band.tail)
 
 
 def _rounded_up(rate: float) -> float:

@@ -1,39 +1,26 @@
 """Find machine-written passages without accusing long human texts more often."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
+from whowrote.decision.limits import Limits, LimitsByWords
 from whowrote.methods.base import Evidence, Floats
-from whowrote.text.normalise import NormalText
 from whowrote.text.sentences import sentence_starts
 
 _SHORTEST_WINDOW = 90  # Tokens: about 75 words.
 _WINDOW_GROWTH = 1.5
 _LONGEST_WINDOW = 1600
 # These were set on long documents joined from calibration texts: see benchmarks/passages.py.
-_ALLOWANCE = 3.6
-_NOISE_DECAY = 0.65
+_ALLOWANCE = 3.9
+_NOISE_DECAY = 0.9
 _CONTRAST = 0.5
 _CONTRAST_TOKENS = 400
 _PLAINLY_HUMAN_RATE = -4.0
 _SWITCH_COST = 60.0
-
-
-@dataclass(frozen=True)
-class Limits:
-    """What a text of some length must score, in log-odds."""
-
-    accused_above: float
-    human_below: float
-    passage_above: float
-    """The same as `accused_above`, for a passage, before the allowance for the search."""
-    tail: float
-    """How far apart the highest human scores lie: the unit of that allowance."""
 
 
 @dataclass(frozen=True)
@@ -56,9 +43,10 @@ class Passage:
 
 @dataclass
 class PassageFinder:
-    normal: NormalText
+    normal_text: str
+    words: int
     evidence: Evidence
-    limits_for_words: Callable[[int], Limits]
+    limits_for_words: LimitsByWords
 
     @cached_property
     def _sums(self) -> Floats:
@@ -98,8 +86,8 @@ class PassageFinder:
         sums = self._sums
         if found is None and (np.maximum.accumulate(sums) - sums).max() < _SWITCH_COST:
             # No part could pay for a change of author, which saves finding the sentences.
-            return [Passage(0, len(self.normal.text), self._judged(0, len(sums) - 1)[0])]
-        offsets = np.array([*sentence_starts(self.normal.text), len(self.normal.text) + 1])
+            return [Passage(0, len(self.normal_text), self._judged(0, len(sums) - 1)[0])]
+        offsets = np.array([*sentence_starts(self.normal_text), len(self.normal_text) + 1])
         cuts = self.evidence.token_starts().searchsorted(offsets)
         machine = _likeliest_states(np.diff(self._sums[cuts]).tolist())
         for first, after in _runs(machine):
@@ -124,7 +112,7 @@ class PassageFinder:
     def _judged(self, start: int, end: int) -> tuple[float, Limits]:
         size = max(int(end - start), 1)
         log_odds = float(self._sums[end] - self._sums[start]) / size * self.evidence.scale(size)
-        return log_odds, self.limits_for_words(size * self.normal.words // len(self.evidence.rates))
+        return log_odds, self.limits_for_words(size * self.words // len(self.evidence.rates))
 
 
 def _likeliest_states(gains: list[float]) -> np.ndarray:

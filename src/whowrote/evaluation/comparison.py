@@ -81,7 +81,7 @@ def evaluate(
             replace(
                 entry,
                 fpr=detector.fpr if trial.verdicts else None,
-                notes=(*_notes(trial, measurer), *entry.notes),
+                notes=(*_notes(trial, measurer), *entry.notes, *map(_as_note, detector.warnings)),
                 epochs=detector.model.training.get("epochs") or [],
             )
         )
@@ -159,6 +159,10 @@ def _constants(trials: list[Trial]) -> Iterator[tuple[str, Trial]]:
         for answer in classes if classes == TWO_CLASSES else [commonest]:
             scores = Scores.constant(classes, answer, len(trial.dataset))
             yield f"always {answer}", Trial(trial.dataset, scores, match)
+
+
+def _as_note(warning: str) -> str:
+    return f"{warning[0].upper()}{warning[1:]}."
 
 
 def _notes(trial: Trial, measurer: _Measurer) -> Iterator[str]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from whowrote.decision.calibration import DEFAULT_FPR
-from whowrote.detector import Detector
 from whowrote.model import Model
 from whowrote.reports.escaping import printable
 from whowrote.training.recalibration import describe_left_out
@@ -53,10 +52,11 @@ def _thresholds(model: Model) -> Iterator[str]:
             f"{len(calibration.bands[0].all_human_scores):,} human texts that were not fitted. "
             f"The lowest false-positive rate that they can support is {calibration.lowest_fpr:.2%}."
         )
-    if (fpr := Detector(model).fpr) > DEFAULT_FPR:
+    if max(calibration.lowest_fpr for calibration in model.calibrations) > DEFAULT_FPR:
         yield (
-            f"So scans will run at --fpr {fpr:g}, not the usual {DEFAULT_FPR:g}. For that, give "
-            f"whowrote calibrate {round(1 / DEFAULT_FPR)} human texts or more."
+            f"Scans will aim at the usual {DEFAULT_FPR:.1%} with an estimated threshold, which may "
+            f"accuse few texts or none. Pass a supported --fpr, or give whowrote calibrate "
+            f"{round(1 / DEFAULT_FPR)} human texts or more."
         )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from whowrote.decision.calibrating import fit_calibration
 from whowrote.decision.calibration import UNGROUPED
 from whowrote.decision.judge import Judge
+from whowrote.decision.passage_margin import with_passage_margin
 from whowrote.errors import WhowroteError
 from whowrote.methods.base import Reading
 from whowrote.model import BUNDLED, Model
@@ -64,6 +65,7 @@ def calibrate(
                 min_words=before.min_words,
                 seed=seed,
             )
+            after = with_passage_margin(after, old.method, list(texts), seed)
             calibrations[index] = replace(after, languages=before.languages)
             used += len(texts)
         if not used:

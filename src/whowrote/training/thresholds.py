@@ -7,6 +7,7 @@ from typing import Self
 from whowrote.datasets import Dataset
 from whowrote.decision.calibrating import fit_calibration
 from whowrote.decision.calibration import Calibration
+from whowrote.decision.passage_margin import with_passage_margin
 from whowrote.errors import WhowroteError
 from whowrote.labels import HUMAN, PARTLY_HUMAN
 from whowrote.model import Model
@@ -41,10 +42,11 @@ class ThresholdTexts:
         return cls([texts[row] for row in human], [texts[row] for row in machine], writers)
 
     def calibration(self, model: Model, seed: int) -> Calibration:
-        return fit_calibration(
+        calibration = fit_calibration(
             partial(log_odds_with_progress, model),
             self.human,
             self.machine,
             writer_groups=self.writer_groups,
             seed=seed,
         )
+        return with_passage_margin(calibration, model.method, self.human, seed)
