@@ -66,10 +66,12 @@ def texts_of_equal_length(corpus):
 @click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(corpus):
     texts = texts_of_equal_length(corpus)
+    # The PDFs are built with a font that has few other characters.
+    plain = [" ".join(text.split()) for text in texts if text.isascii()]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for suffix in ("txt", "docx", "pdf"):
-            essay = write_document(folder / f"essay.{suffix}", texts[:3])
+            essay = write_document(folder / f"essay.{suffix}", plain[:3])
             runs = [run("scan", essay) for _ in range(5)]
             report(f"one essay, {suffix}", *map(median, zip(*runs, strict=True)))
         for count in (5_000, 50_000):
@@ -79,7 +81,7 @@ def main(corpus):
         (essays := folder / "essays").mkdir()
         for number in range(500):
             suffix = ("docx", "pdf")[number % 2]
-            write_document(essays / f"{number}.{suffix}", texts[3 * number : 3 * number + 3])
+            write_document(essays / f"{number}.{suffix}", plain[3 * number : 3 * number + 3])
         report("500 essays, docx and PDF", *run("scan", essays), 500)
         report("the same, as an HTML report", *run("scan", essays, "--format", "html"), 500)
         for words in (30_000, 300_000, 3_000_000):

@@ -1,9 +1,11 @@
 """Spread a long job over the cores. A short one never pays for starting processes."""
 
+import pickle
+import signal
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future
 from functools import cache
 from itertools import chain
 from typing import Any, TypeVar
@@ -13,8 +15,10 @@ from whowrote.errors import WhowroteError
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-_ALONE_SECONDS = 0.3
+_ALONE_SECONDS = 0.2
 _MOST_DEFAULT_WORKERS = 8  # One process reads and writes for all of them.
+_ITEMS_A_WORKER = 3
+_MOST_IN_HAND = 8
 _IDLE_SECONDS = 30  # After which a worker ends, even one whose parent was killed.
 _work_of_this_process: Callable[[Any], Any]
 
@@ -48,21 +52,28 @@ def _default_workers() -> int:
 def _map_in_processes(
     work: Callable[[Item], Outcome], items: Iterator[Item], workers: int
 ) -> Iterator[Outcome]:
+    """This process is one of the workers: it takes an item itself when the others have enough."""
     # Unlike multiprocessing, loky neither forks nor runs the caller's script again.
+    import cloudpickle
     from loky import ProcessPoolExecutor
 
+    others = workers - 1
     pool = ProcessPoolExecutor(
-        workers,
+        others,
         timeout=_IDLE_SECONDS,
         initializer=_take_on,
-        initargs=(work,),
+        initargs=(cloudpickle.dumps(work),),  # As bytes, so that we do not wait for its imports.
         env={"OPENBLAS_NUM_THREADS": "1"},
     )
     try:
-        pending: deque[Any] = deque()
+        pending: deque[Future[Outcome]] = deque()
         for item in items:
-            pending.append(pool.submit(_do, item))
-            if len(pending) > 3 * workers:
+            if sum(not future.done() for future in pending) < _ITEMS_A_WORKER * others:
+                pending.append(pool.submit(_do, item))
+            else:
+                pending.append(Future())
+                pending[-1].set_result(work(item))
+            while pending and (pending[0].done() or len(pending) > _MOST_IN_HAND * workers):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
@@ -72,12 +83,10 @@ def _map_in_processes(
         pool.shutdown(kill_workers=True)
 
 
-def _take_on(work: Callable[[Any], Any]) -> None:
-    import signal
-
+def _take_on(pickled_work: bytes) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     global _work_of_this_process
-    _work_of_this_process = work
+    _work_of_this_process = pickle.loads(pickled_work)
 
 
 def _do(item: Any) -> Any:

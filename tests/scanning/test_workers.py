@@ -21,7 +21,7 @@ def test_an_endless_stream_is_read_only_a_little_ahead():
     results = parallel.map_in_order(abs, numbers, 2)
     assert [next(results) for _ in range(5)] == [0, 1, 2, 3, 4]
     results.close()
-    assert next(numbers) < 20
+    assert next(numbers) < 30
 
 
 def test_a_killed_worker_is_an_error_and_not_a_gap():

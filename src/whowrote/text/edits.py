@@ -36,10 +36,10 @@ class EditedText:
 
     def source_spans(self, starts: Offsets, ends: Offsets) -> tuple[Offsets, Offsets]:
         """Map non-empty `[start, end)` spans of today's text to spans of the first one."""
-        first, last = starts, ends - 1
+        places = np.array([starts, ends - 1])
         for edits in reversed(self._rounds):
-            first, last = _undo(edits, first)[0], _undo(edits, last)[1]
-        return first, last + 1
+            places = _undo(edits, places)
+        return places[0], places[1] + 1
 
 
 def matches_as_edits(
@@ -49,11 +49,10 @@ def matches_as_edits(
         yield match.start(), match.end(), new if isinstance(new, str) else new(match[0])
 
 
-def _undo(edits: list[Edit], positions: Offsets) -> tuple[Offsets, Offsets]:
-    """The first and last character that each position stood for before the edits."""
+def _undo(edits: list[Edit], places: Offsets) -> Offsets:
+    """Where spans' first characters (one row) and last ones (another) stood before the edits."""
     start, end, length = np.array([(0, 0, 0)] + [(s, e, len(new)) for s, e, new in edits]).T
-    new_end = end + np.cumsum(length - (end - start))
-    edit = np.searchsorted(new_end - length, positions, side="right") - 1
-    replaced = positions < new_end[edit]
-    kept = positions - new_end[edit] + end[edit]
-    return np.where(replaced, start[edit], kept), np.where(replaced, end[edit] - 1, kept)
+    new_end = end + (length - end + start).cumsum()
+    edit = (new_end - length).searchsorted(places, side="right") - 1
+    past = places - new_end[edit]
+    return np.where(past < 0, [start[edit[0]], end[edit[1]] - 1], past + end[edit])

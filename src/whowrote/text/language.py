@@ -12,7 +12,7 @@ _ENGLISH = frozenset(
 )
 # In bytes, since some scripts have no spaces to count words by.
 _CHUNK_BYTES = 700
-_MOST_BYTES_AN_ENGLISH_WORD = 70
+_MOST_BYTES_AN_ENGLISH_WORD = 150
 _MOST_CHUNKS = 60
 _LEAST_BYTES = 24
 # A text counts as English only when this much of it is.
@@ -32,11 +32,7 @@ def detect_language(normal_text: str) -> str | None:
         encoded[index * len(encoded) // count : (index + 1) * len(encoded) // count]
         for index in range(0, count, -(-count // _MOST_CHUNKS))
     ]
-    doubtful = [
-        chunk.decode(errors="ignore")
-        for chunk in chunks
-        if english_function_words(chunk) * _MOST_BYTES_AN_ENGLISH_WORD < len(chunk)
-    ]
+    doubtful = [chunk.decode(errors="ignore") for chunk in chunks if not _is_plain_english(chunk)]
     allowed = (1 - _ENGLISH_MAJORITY) * len(chunks)
     if len(doubtful) <= allowed:
         return "en"
@@ -47,6 +43,14 @@ def detect_language(normal_text: str) -> str | None:
 
 def english_function_words(encoded: bytes) -> int:
     return sum(map(_ENGLISH.__contains__, encoded.lower().split()))
+
+
+def _is_plain_english(chunk: bytes) -> bool:
+    # Danish has "for" and "have" too, but none of these.
+    unmistakable = b" the " in chunk or b" and " in chunk or b" you " in chunk or b" that " in chunk
+    return unmistakable and english_function_words(chunk) * _MOST_BYTES_AN_ENGLISH_WORD >= len(
+        chunk
+    )
 
 
 @cache

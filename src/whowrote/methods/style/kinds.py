@@ -11,6 +11,7 @@ from whowrote.methods.style.tokens import slots
 from whowrote.methods.style.weights import Halves, Scored
 
 _STRETCHES = 6
+_STEPS = np.arange(_STRETCHES + 1)
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class KindsHead:
 
     def logits(self, scored: Scored) -> Floats:
         places, value = ngram_features(scored, len(self.kinds_ngrams))
-        wording = self.kinds_ngrams.take(places, axis=0).sum(axis=0, dtype=np.float64) * value
+        wording = value * np.einsum("tk->k", self.kinds_ngrams.take(places, axis=0).astype(float))
         return np.asarray(profile(scored) @ self.kinds_profile + wording + self.kinds_bias)
 
 
@@ -36,8 +37,8 @@ def profile(scored: Scored) -> Floats:
     """The network's mean state, and how its logits run from the text's start to its end."""
     count = len(scored.network)
     sums = np.concatenate([[0.0], scored.network[:, 0].cumsum(dtype=np.float64)])
-    course = np.diff(sums[np.arange(_STRETCHES + 1) * count // _STRETCHES])
-    course *= _STRETCHES / max(count, 1)
+    edges = sums[_STEPS * count // _STRETCHES]
+    course = (edges[1:] - edges[:-1]) * (_STRETCHES / max(count, 1))
     return np.concatenate([scored.states, course, np.sort(course)])
 
 

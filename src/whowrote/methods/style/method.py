@@ -12,7 +12,7 @@ from whowrote.methods.base import Contributions, Evidence, Floats, Method, Readi
 from whowrote.methods.stored import load_arrays, save_arrays
 from whowrote.methods.style.kinds import KindsHead
 from whowrote.methods.style.settings import StyleSettings
-from whowrote.methods.style.tokens import Tokens, token_codes, token_spans
+from whowrote.methods.style.tokens import Tokens, token_codes, token_ends, token_starts
 from whowrote.methods.style.weights import Scored, Weights, length_scale
 
 
@@ -47,11 +47,11 @@ class StyleMethod(Method):
         if not self.weights.human_against_machine:
             return None
         kinds = None if self.kinds is None else self.kinds.logits(scored)
-        return Evidence(scored.total[:, 0], length_scale, lambda: token_spans(text)[0], kinds)
+        return Evidence(scored.total[:, 0], length_scale, lambda: token_starts(text), kinds)
 
     def contributions(self, text: str) -> Contributions:
         (scored,) = self.score([text])
-        starts, ends = token_spans(text)
+        starts, ends = token_starts(text), token_ends(text)
         index = np.arange(len(starts))
         firsts = np.concatenate([index, index, np.maximum(index - 1, 0), np.maximum(index - 2, 0)])
         values = np.concatenate([scored.network, *scored.ngrams], dtype=np.float64)

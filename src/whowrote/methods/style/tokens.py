@@ -28,12 +28,15 @@ def token_codes(text: str) -> Codes:
     return np.frombuffer(b"".join(map(_packed_codes, words)), np.uint64)
 
 
-def token_spans(text: str) -> tuple[Integers, Integers]:
-    spans = np.array([token.span() for token in _TOKEN.finditer(text)], np.int64).reshape(-1, 2)
-    return spans[:, 0], spans[:, 1]
+def token_starts(text: str) -> Integers:
+    return np.fromiter(map(re.Match.start, _TOKEN.finditer(text)), np.int64)
 
 
-@lru_cache(maxsize=1 << 17)
+def token_ends(text: str) -> Integers:
+    return np.fromiter(map(re.Match.end, _TOKEN.finditer(text)), np.int64)
+
+
+@lru_cache(maxsize=1 << 16)
 def _packed_codes(word: str) -> bytes:
     return array("Q", map(_code, _TOKEN.findall(word))).tobytes()
 

@@ -102,7 +102,7 @@ class Weights:
             states = self._states(rows[:, start - margin : start + _PIECE_TOKENS + reach])
             states = states[margin : margin + _PIECE_TOKENS]
             logits[start : start + _PIECE_TOKENS] = states @ self.output
-            summed_states += states.sum(axis=0)
+            summed_states += np.einsum("tw->w", states)
         return logits + self.output_bias, summed_states / np.float32(max(length, 1))
 
     def _states(self, rows: NDArray[np.int64]) -> Singles:
