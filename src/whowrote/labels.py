@@ -13,3 +13,8 @@ KINDS = (
 )
 PARTLY_HUMAN = frozenset({"human_polished", "human_continued", "mixed"})
 """The kinds for which the right accusation is `mixed`, not `machine`."""
+PERSON_KINDS = (HUMAN, "human_polished")
+JOINT_KINDS = ("human_continued", "mixed")
+GENERATED_KINDS = (MACHINE, "machine_humanized", "machine_edited")
+KIND_FAMILIES = (PERSON_KINDS, JOINT_KINDS, GENERATED_KINDS)
+"""Within a family, the bundled model cannot tell the kinds apart on sources that it never saw."""

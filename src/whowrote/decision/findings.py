@@ -6,14 +6,12 @@ import numpy as np
 
 from whowrote.decision.limits import Limits
 from whowrote.decision.passages import Passage, PassageFinder
-from whowrote.labels import HUMAN, KINDS, PARTLY_HUMAN
+from whowrote.labels import GENERATED_KINDS, KINDS, PERSON_KINDS
 from whowrote.methods.base import Floats
 from whowrote.probability import softmax
 from whowrote.result import Verdict
 
 _WHOLLY_MACHINE = 0.85
-_PERSON = (HUMAN, "human_polished")
-_GENERATED = tuple(kind for kind in KINDS if kind != HUMAN and kind not in PARTLY_HUMAN)
 # Over three quarters, so that the likeliest of up to three kinds beats any other.
 _LEAST_AGREEMENT = 0.8
 
@@ -53,7 +51,7 @@ def with_kinds(finding: Finding, logits: Floats, characters: int) -> Finding:
     """Make the kinds and the verdict agree. Kinds can soften a verdict, but never accuse."""
     shares, likeliest = softmax(logits), KINDS[int(logits.argmax())]
     verdict = finding.verdict
-    if verdict is Verdict.HUMAN and likeliest not in _PERSON:
+    if verdict is Verdict.HUMAN and likeliest not in PERSON_KINDS:
         verdict = Verdict.UNCERTAIN
     elif verdict is Verdict.MACHINE and likeliest == "human_polished":
         verdict = Verdict.MIXED
@@ -68,9 +66,9 @@ def with_kinds(finding: Finding, logits: Floats, characters: int) -> Finding:
 
 def _kinds_that_fit(verdict: Verdict, passages: list[Passage], characters: int) -> tuple[str, ...]:
     if verdict is Verdict.HUMAN:
-        return _PERSON
+        return PERSON_KINDS
     if verdict is Verdict.MACHINE:
-        return _GENERATED
+        return GENERATED_KINDS
     first = passages[0]
     if first.end == characters:
         return ("human_continued",) if first.start else ("human_polished",)

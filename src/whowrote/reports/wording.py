@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from whowrote.labels import GENERATED_KINDS, JOINT_KINDS, PERSON_KINDS
 from whowrote.result import ACCUSATIONS, Reason, Result, Verdict
 
 CAUTION = (
@@ -35,9 +36,9 @@ _KINDS = {
     ),
 }
 _FAMILIES = {
-    "A person's text, polished or not": ("human", "human_polished"),
-    "Passages by each": ("human_continued", "mixed"),
-    "A model's text, edited or not": ("machine", "machine_humanized", "machine_edited"),
+    "A person's text, polished or not": PERSON_KINDS,
+    "Passages by each": JOINT_KINDS,
+    "A model's text, edited or not": GENERATED_KINDS,
 }
 
 
