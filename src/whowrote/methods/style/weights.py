@@ -90,7 +90,7 @@ class Weights:
         before = np.minimum(tokens.positions, _SURROUNDINGS)
         after = np.minimum(lengths - tokens.positions, _SURROUNDINGS + 1)
         share = (sums[index + after] - sums[index - before]) / (before + after)
-        return np.interp(share, self.common_share * _RELEVANT_FROM_AND_FULLY, (0.0, 1.0))
+        return np.asarray(np.interp(share, self.common_share * _RELEVANT_FROM_AND_FULLY, (0, 1)))
 
     def _run_network(self, rows: NDArray[np.int64]) -> tuple[Singles, Singles]:
         """In pieces that overlap by the network's reach, so that a book needs little memory."""
