@@ -15,6 +15,7 @@ from whowrote.errors import WhowroteError
 from whowrote.labels import HUMAN
 from whowrote.methods import method_class
 from whowrote.methods.base import Floats, Method
+from whowrote.probability import log_odds_for
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
@@ -46,9 +47,8 @@ class Model:
 
     def log_odds_of(self, logits: Floats) -> Floats:
         """For each row of logits, the log-odds that the class is any but `human`."""
-        human = self.labels.index(HUMAN)
-        others = np.logaddexp.reduce(np.delete(logits, human, axis=1), axis=1)
-        return np.asarray(others - logits[:, human])
+        others = np.arange(len(self.labels)) != self.labels.index(HUMAN)
+        return log_odds_for(others, logits)
 
     def log_odds(self, normal_texts: Sequence[str]) -> Floats:
         return self.log_odds_of(self.method.logits(normal_texts))

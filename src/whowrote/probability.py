@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from whowrote.methods.base import Floats
 
@@ -16,3 +17,9 @@ def softmax(logits: Floats) -> Floats:
     """Probabilities along the last axis."""
     odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
+
+
+def log_odds_for(chosen: NDArray[np.bool_], logits: Floats) -> Floats:
+    """Of the chosen classes against the others, along the last axis."""
+    pool = np.logaddexp.reduce
+    return np.asarray(pool(logits[..., chosen], axis=-1) - pool(logits[..., ~chosen], axis=-1))

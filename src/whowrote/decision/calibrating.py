@@ -55,7 +55,7 @@ def fit_calibration(
     for low, high in zip(edges, [*edges[1:], None], strict=True):
         scores = log_odds(_windows(human_texts, low, high, rng))
         if isinstance(machine_texts, Calibration):
-            human_below = machine_texts.bands[machine_texts.band_index(low)].human_below
+            human_below = machine_texts.band(low).human_below
         else:
             windows = _windows(machine_texts, low, high, rng) or machine_texts
             # Above zero the model itself finds a machine likelier.

@@ -80,6 +80,9 @@ class Calibration:
     def lowest_fpr(self) -> float:
         return max(band.lowest_fpr for band in self.bands)
 
+    def band(self, words: int) -> Band:
+        return self.bands[self.band_index(words)]
+
     def band_index(self, words: int) -> int:
         return max(bisect_right(self.bands, words, key=lambda band: band.min_words) - 1, 0)
 

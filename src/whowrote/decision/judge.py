@@ -82,7 +82,7 @@ class Judge:
         verdict = finding.verdict
         if verdict is Verdict.MACHINE and self._likeliest_other(reading.logits) in PARTLY_HUMAN:
             verdict = Verdict.MIXED
-        band = calibration.bands[calibration.band_index(normal.words)]
+        band = calibration.band(normal.words)
         return decision(
             verdict,
             Reason.INCONCLUSIVE if verdict is Verdict.UNCERTAIN else None,

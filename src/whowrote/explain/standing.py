@@ -24,7 +24,7 @@ class Standing:
 
 def standing(model: Model, result: Result, strength: float, threshold: float) -> Standing:
     calibration = model.calibrations[model.calibration_index(result.language)]
-    scores = calibration.bands[calibration.band_index(result.words)].all_human_scores
+    scores = calibration.band(result.words).all_human_scores
     # The range leaves the text's score out, so that one report's charts share their axis.
     low, high = float(scores[len(scores) // 500]), max(float(scores[-1]), threshold)
     width = (high - low) or 1.0

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from whowrote.labels import HUMAN
 from whowrote.methods.base import Floats
-from whowrote.probability import softmax
+from whowrote.probability import log_odds_for, softmax
 
 Flags: TypeAlias = NDArray[np.bool_]
 
@@ -29,10 +29,7 @@ class Target:
 
     def log_odds(self, logits: Floats) -> Floats:
         """Along the last axis."""
-        pool = np.logaddexp.reduce
-        return np.asarray(
-            pool(logits[..., self.chosen], axis=-1) - pool(logits[..., ~self.chosen], axis=-1)
-        )
+        return log_odds_for(self.chosen, logits)
 
     def weights(self, logits: Floats) -> Floats:
         """How much each class's logit counts in one text's log-odds.

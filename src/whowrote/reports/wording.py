@@ -3,7 +3,7 @@
 from collections import Counter
 
 from whowrote.labels import GENERATED_KINDS, JOINT_KINDS, PERSON_KINDS
-from whowrote.result import ACCUSATIONS, Reason, Result, Verdict
+from whowrote.result import Reason, Result, Verdict
 
 CAUTION = (
     "A verdict is a statistical estimate and can be wrong. Before you act on one, talk to the "
@@ -108,10 +108,6 @@ class Tally:
     @property
     def total(self) -> int:
         return self.verdicts.total() + self.errors
-
-    @property
-    def accusations(self) -> int:
-        return sum(self.verdicts[verdict] for verdict in ACCUSATIONS)
 
     def counts_sentence(self) -> str:
         counts = [f"{self.verdicts[one]:,} {one}" for one in Verdict if self.verdicts[one]]

@@ -7,11 +7,11 @@ import numpy as np
 
 from whowrote.explain.vocabulary.corpus import Corpus
 from whowrote.methods.base import Floats, Integers
+from whowrote.methods.characters.frequencies import BINS, bins_of
 
 SEGMENT_WORDS = 50
 MOST_COMPARED = 1_000
 OTHER_CHARACTERS = "other"
-_BYTE_CODES = 256
 _BLOCK_WORDS = 4_096
 
 
@@ -85,10 +85,9 @@ def _cosines(texts: Iterable[Integers], idf: Floats) -> Floats:
 
 def character_shares(texts: Sequence[str]) -> dict[str, float]:
     """Each character's mean share of a text as it was read. Codes above 255 count as one."""
-    shares = np.zeros(_BYTE_CODES + 1)
+    shares = np.zeros(BINS)
     for text in filter(None, texts):
-        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-        shares += np.bincount(codes.clip(max=_BYTE_CODES), minlength=len(shares)) / len(text)
-    names = [*map(chr, range(_BYTE_CODES)), OTHER_CHARACTERS]
+        shares += np.bincount(bins_of(text), minlength=BINS) / len(text)
+    names = [*map(chr, range(BINS - 1)), OTHER_CHARACTERS]
     means = (shares / len(texts)).tolist()
     return {name: mean for name, mean in zip(names, means, strict=True) if mean}
