@@ -41,7 +41,7 @@ def read_rows(folder: Path, **only: str) -> pd.DataFrame:
 def training_rows(corpus: Path) -> pd.DataFrame:
     twins = pd.concat(
         pd.read_json(file, lines=True).assign(domain=file.stem)
-        for file in sorted(TWINS.glob("*.jsonl"))
+        for file in sorted(TWINS.glob("en/*.jsonl"))
     ).assign(label="machine", source="twins", split="train", language="en")
     twins["group"] = [f"twin-{number}" for number in range(len(twins))]
     rows = read_rows(corpus / "train")
