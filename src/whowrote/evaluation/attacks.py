@@ -51,13 +51,13 @@ def case_swaps(text: str, rng: random.Random) -> str:
 
 
 def misspelled(text: str, rng: random.Random) -> str:
-    """One word in fifty gets a slip of the kind that people make.
+    """One word in eighty gets a slip of the kind that people make.
 
-    RAID misspells each word that is on its list, which comes to fewer in ordinary prose.
+    RAID misspells every word that is on its list, which in English machine text is about as many.
     """
     words = list(_LETTERS.finditer(text))
     prone = [word.span() for word in words if misspellings(word[0])]
-    chosen = rng.sample(prone, min(round(len(words) / 50), len(prone)))
+    chosen = rng.sample(prone, min(round(len(words) / 80), len(prone)))
     return _replaced(text, chosen, lambda word: rng.choice(misspellings(word)))
 
 
