@@ -1,6 +1,5 @@
 """An evaluation for a reader at a terminal."""
 
-import textwrap
 from collections.abc import Iterator
 from typing import TextIO
 
@@ -10,18 +9,16 @@ from whowrote.evaluation import Evaluation
 from whowrote.reports.escaping import printable
 from whowrote.reports.evaluation_figures import Figure, Table
 from whowrote.reports.evaluation_tables import comparison_tables, model_tables, summary
-
-_WIDTH = 100
-_GAP = "  "
+from whowrote.reports.terminal_tables import WIDTH, aligned, wrapped
 
 
 def write_text(evaluation: Evaluation, out: TextIO) -> None:
-    lines = [_wrapped(sentence) for sentence in summary(evaluation)]
+    lines = [wrapped(sentence) for sentence in summary(evaluation)]
     for table in comparison_tables(evaluation):
         lines += _table(table)
     for entry in evaluation.models:
         lines += ["", click.style(f"== {printable(entry.name)} ==", bold=True)]
-        lines += map(_wrapped, entry.notes)
+        lines += map(wrapped, entry.notes)
         for table in model_tables(entry):
             lines += _table(table)
     click.echo("\n".join(lines), out)
@@ -29,31 +26,20 @@ def write_text(evaluation: Evaluation, out: TextIO) -> None:
 
 def _table(table: Table) -> list[str]:
     grid = _aligned(table, stacked=False)
-    if max(map(len, grid)) > _WIDTH:
+    if max(map(len, grid)) > WIDTH:
         grid = _aligned(table, stacked=True)
-    caption = [_wrapped(table.caption)] if table.caption else []
+    caption = [wrapped(table.caption)] if table.caption else []
     return ["", click.style(printable(table.title), bold=True), *grid, *caption]
 
 
 def _aligned(table: Table, *, stacked: bool) -> list[str]:
     """With `stacked`, the intervals go on a line of their own."""
-    lines = [list(map(printable, table.header)), *_cells(table, stacked)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    justify = [str.rjust if isinstance(cell, Figure) else str.ljust for cell in table.rows[0]]
-    lines.insert(1, ["-" * width for width in widths])
-    return [
-        _GAP.join(
-            pad(cell, width) for pad, cell, width in zip(justify, line, widths, strict=True)
-        ).rstrip()
-        for line in lines
-    ]
+    names = [column for column, cell in enumerate(table.rows[0]) if isinstance(cell, str)]
+    return aligned(table.header, _cells(table, stacked), names=names, ruled=True)
 
 
 def _cells(table: Table, stacked: bool) -> Iterator[list[str]]:
-    rows = [
-        [cell if isinstance(cell, Figure) else Figure(printable(cell)) for cell in row]
-        for row in table.rows
-    ]
+    rows = [[Figure(cell) if isinstance(cell, str) else cell for cell in row] for row in table.rows]
     widths = [max(len(cell.interval) for cell in column) for column in zip(*rows, strict=True)]
     for row in rows:
         if stacked:
@@ -65,7 +51,3 @@ def _cells(table: Table, stacked: bool) -> Iterator[list[str]]:
                 f"{cell.value} {cell.interval:<{width}}" if width else cell.value
                 for cell, width in zip(row, widths, strict=True)
             ]
-
-
-def _wrapped(sentence: str) -> str:
-    return textwrap.fill(printable(sentence), _WIDTH)

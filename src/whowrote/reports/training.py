@@ -1,15 +1,13 @@
 """What a run of training or calibration has to tell at a terminal."""
 
-import textwrap
 from collections.abc import Iterator
 from typing import Any
 
 from whowrote.decision.calibration import DEFAULT_FPR
 from whowrote.model import Model
-from whowrote.reports.escaping import printable
+from whowrote.reports.terminal_tables import aligned, wrapped
 from whowrote.training.recalibration import describe_left_out
 
-_WIDTH = 100
 _SPLITS = {"column": "as the column 'split' says", "group": "by group", "row": "by row"}
 
 
@@ -29,7 +27,7 @@ def describe_training(model: Model) -> str:
     if findings:
         sentences.append(f"The fit found: {', '.join(findings)}.")
     return "\n".join(
-        [*map(_wrapped, [*sentences, *_thresholds(model)]), *_epoch_table(record["epochs"])]
+        [*map(wrapped, [*sentences, *_thresholds(model)]), *_epoch_table(record["epochs"])]
     )
 
 
@@ -38,7 +36,7 @@ def describe_recalibration(model: Model) -> str:
     sentence = f"Calibrated on {record['texts']:,} of your texts."
     if record["left_out"]:
         sentence += f" Left out: {describe_left_out(record['left_out'])}."
-    return "\n".join(map(_wrapped, [sentence, *_thresholds(model)]))
+    return "\n".join(map(wrapped, [sentence, *_thresholds(model)]))
 
 
 def _thresholds(model: Model) -> Iterator[str]:
@@ -62,10 +60,8 @@ def _thresholds(model: Model) -> Iterator[str]:
 
 def _epoch_table(epochs: list[dict[str, Any]]) -> list[str]:
     names = list({name: None for row in epochs for name in row})
-    grid = [[printable(name.replace("_", " ")) for name in names]]
-    grid += [[_shown(row.get(name), ".4f") for name in names] for row in epochs]
-    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-    return ["", *("  ".join(map(str.rjust, line, widths)) for line in grid)] if epochs else []
+    rows = [[_shown(row.get(name), ".4f") for name in names] for row in epochs]
+    return ["", *aligned([name.replace("_", " ") for name in names], rows)] if epochs else []
 
 
 def _shown(value: Any, float_format: str = ".4g") -> str:
@@ -74,7 +70,3 @@ def _shown(value: Any, float_format: str = ".4g") -> str:
     if isinstance(value, float):
         return format(value, float_format)
     return "n/a" if value is None else str(value)
-
-
-def _wrapped(sentence: str) -> str:
-    return textwrap.fill(printable(sentence), _WIDTH, break_on_hyphens=False)

@@ -1,6 +1,5 @@
 """A corpus analysis as tables, which the terminal and the HTML page both show."""
 
-import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TextIO
@@ -13,11 +12,11 @@ from whowrote.explain.vocabulary.reliance import Reliance, WordWeight
 from whowrote.explain.vocabulary.terms import Term
 from whowrote.reports.escaping import printable
 from whowrote.reports.html import render
+from whowrote.reports.terminal_tables import aligned, wrapped
 
 _CHARACTER_NAMES = {" ": "space", "\n": "newline", "\r": "return", "\t": "tab", "\xa0": "nbsp"}
 _LISTED_CHARACTERS = 12
 _PLOTTED_CHARACTERS = 44
-_WIDTH = 88
 _WIDEST_ALIGNED = 40
 
 
@@ -39,11 +38,12 @@ class Section:
 def write_text(vocabulary: Vocabulary, out: TextIO) -> None:
     for section in _sections(vocabulary):
         click.secho(section.title.upper(), out, bold=True)
-        click.echo(textwrap.fill(printable(section.note), _WIDTH) + "\n", out)
+        click.echo(wrapped(section.note) + "\n", out)
         for table in section.tables:
             if table.title:
                 click.secho(printable(table.title), out, bold=True)
-            click.echo("\n".join(_aligned(table)) + "\n", out)
+            lines = aligned(table.header, table.rows, names=[0], widest=_WIDEST_ALIGNED)
+            click.echo("".join(f"  {line}\n" for line in (lines if table.rows else ["none"])), out)
 
 
 def write_html(vocabulary: Vocabulary, out: TextIO) -> None:
@@ -58,14 +58,6 @@ def write_html(vocabulary: Vocabulary, out: TextIO) -> None:
             tallest=max((max(row) for row in shares.values()), default=1),
         )
     )
-
-
-def _aligned(table: Table) -> list[str]:
-    if not table.rows:
-        return ["  none"]
-    rows = [list(map(printable, row)) for row in (table.header, *table.rows)]
-    first, *widths = (min(max(map(len, c)), _WIDEST_ALIGNED) for c in zip(*rows, strict=True))
-    return ["  ".join(["", row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows]
 
 
 def _sections(vocabulary: Vocabulary) -> Iterator[Section]:
