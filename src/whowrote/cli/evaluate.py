@@ -33,6 +33,14 @@ _PREDICTION_FORMATS = (".jsonl", ".ndjson", ".csv", "")
     help="Break the measures down by a column, or by words for bands of length. Repeatable.",
 )
 @click.option(
+    "--attack",
+    "attacks",
+    metavar="NAME",
+    multiple=True,
+    help="Measure the loss when machine texts are disguised: look-alikes, zero-width, whitespace, "
+    "case-swaps, misspellings, british, articles, numbers, paragraphs, or all. Repeatable.",
+)
+@click.option(
     "--predictions", metavar="PATH", help="Write each row's prediction to a .jsonl or .csv file."
 )
 @options.format_option(_FORMATS)
@@ -46,13 +54,18 @@ _PREDICTION_FORMATS = (".jsonl", ".ndjson", ".csv", "")
     help="For the intervals; 0 leaves them out.",
 )
 @click.option(
-    "--seed", type=click.IntRange(0), default=42, show_default=True, help="For the resamples."
+    "--seed",
+    type=click.IntRange(0),
+    default=42,
+    show_default=True,
+    help="For the resamples and the attacks.",
 )
 def command(
     data: tuple[str, ...],
     models: tuple[str, ...],
     fpr: float | None,
     by: tuple[str, ...],
+    attacks: tuple[str, ...],
     predictions: str | None,
     format_: str | None,
     output: str | None,
@@ -86,7 +99,9 @@ def command(
         if predictions is not None:
             rows_out = outputs.enter_context(text_output(predictions, inputs))
         dataset = read_dataset(data, **reading)
-        evaluation = evaluate(dataset, detectors, by=by, resamples=resamples, seed=seed)
+        evaluation = evaluate(
+            dataset, detectors, by=by, attacks=attacks, resamples=resamples, seed=seed
+        )
         if predictions is not None and predictions.lower().endswith(".csv"):
             write_csv(evaluation.predictions(), rows_out, PREDICTION_FIELDS)
         elif predictions is not None:

@@ -15,14 +15,22 @@ from whowrote.detector import Detector
 from whowrote.errors import WhowroteError
 from whowrote.evaluation import slices
 from whowrote.evaluation.classes import TWO_CLASSES, Match, match_classes
-from whowrote.evaluation.intervals import Sample, Tree, estimate
+from whowrote.evaluation.intervals import Sample, Tree, estimate, group_numbers
 from whowrote.evaluation.measures import FALSE_POSITIVE_RATES, measure_trial
 from whowrote.evaluation.official import official_measures
 from whowrote.evaluation.outcome import Entry, Evaluation
 from whowrote.evaluation.ranking import humans_needed
+from whowrote.evaluation.robustness import (
+    Answers,
+    attack_names,
+    changed_texts,
+    measure_attacks,
+    targets,
+)
 from whowrote.evaluation.scores import Scores, evidence
 from whowrote.evaluation.trial import ABSTENTIONS, Trial
 from whowrote.inputs import Document
+from whowrote.labels import HUMAN
 from whowrote.methods.base import Integers
 from whowrote.model import Model
 from whowrote.progress import with_progress
@@ -38,12 +46,14 @@ def evaluate(
     *,
     fpr: float | None = None,
     by: str | Iterable[str] = (),
+    attacks: str | Iterable[str] = (),
     resamples: int = RESAMPLES,
     seed: int = 42,
 ) -> Evaluation:
     """Measure one model or several; by default the bundled one. A mapping gives them names.
 
     `by` names columns to break the measures down by; `words` stands for bands of length.
+    `attacks` names edits to make to the machine texts, one at a time: `all`, or keys of `ATTACKS`.
     `resamples=0` leaves the intervals out.
     """
     if not len(dataset):
@@ -53,6 +63,8 @@ def evaluate(
     # All that can be refused is refused before the slow part.
     detectors = load_detectors(models, fpr)
     matches = [match_classes(name, one.model.labels, dataset) for name, one in detectors.items()]
+    if attacks := attack_names(attacks):
+        _check_attackable(dataset, detectors)
     sliced = {
         column: {} if column.casefold() == slices.WORDS else slices.by_column(dataset, column)
         for column in ([by] if isinstance(by, str) else by)
@@ -68,15 +80,12 @@ def evaluate(
     ]
     lengths = slices.by_length([result.words for result in trials[0].scores.results])
     sliced = {column: found or lengths for column, found in sliced.items()}
-    numbers: dict[str, int] = {}
-    groups = np.arange(len(dataset))
-    if dataset.groups is not None:
-        groups = np.array([numbers.setdefault(group, len(numbers)) for group in dataset.groups])
-    measurer = _Measurer(groups, resamples, seed)
+    measurer = _Measurer(group_numbers(dataset), resamples, seed)
 
     entries = []
     for (name, detector), trial in zip(detectors.items(), trials, strict=True):
-        entry = measurer.entry(name, trial, sliced)
+        attacked = {attack: _attacked(detector, trial, attack, seed) for attack in attacks}
+        entry = measurer.entry(name, trial, sliced, attacked)
         entries.append(
             replace(
                 entry,
@@ -89,7 +98,7 @@ def evaluate(
     return Evaluation(
         dataset=dataset,
         models=entries,
-        constants=[plain.entry(name, trial, {}) for name, trial in _constants(trials)],
+        constants=[plain.entry(name, trial, {}, {}) for name, trial in _constants(trials)],
         groups=measurer.group_count,
         resamples=resamples,
         seed=seed,
@@ -123,6 +132,24 @@ def _scores(detector: Detector, dataset: Dataset) -> Scores:
     return Scores.collect(detector.model, with_progress(measurements, "texts", len(dataset)))
 
 
+def _check_attackable(dataset: Dataset, detectors: Mapping[str, Detector]) -> None:
+    if not targets(dataset).any():
+        raise WhowroteError("there are no machine texts to attack")
+    for name, detector in detectors.items():
+        if HUMAN not in detector.model.labels:
+            raise WhowroteError(
+                f"{name} has no human class, so there is nothing for attacks to evade"
+            )
+
+
+def _attacked(detector: Detector, trial: Trial, attack: str, seed: int) -> Answers:
+    clean = Answers.clean(trial)
+    if not (texts := changed_texts(trial.dataset, attack, seed)):
+        return clean
+    edited = replace(trial.dataset.subset(texts), texts=list(texts.values()))
+    return clean.rescored(np.array(list(texts)), _scores(detector, edited))
+
+
 @dataclass(frozen=True)
 class _Measurer:
     """Every model meets the same resamples."""
@@ -135,7 +162,13 @@ class _Measurer:
     def group_count(self) -> int:
         return int(self.groups.max()) + 1
 
-    def entry(self, name: str, trial: Trial, by: Mapping[str, slices.Slices]) -> Entry:
+    def entry(
+        self,
+        name: str,
+        trial: Trial,
+        by: Mapping[str, slices.Slices],
+        attacked: Mapping[str, Answers],
+    ) -> Entry:
         notes = []
         try:
             official = official_measures(trial)
@@ -145,7 +178,8 @@ class _Measurer:
 
         def measure(sample: Sample) -> Tree:
             own = official(sample) if official else {}
-            return measure_trial(trial, sample, by) | {"official": own}
+            attacks = measure_attacks(trial, sample, attacked)
+            return measure_trial(trial, sample, by) | {"official": own, "attacks": attacks}
 
         found = estimate(measure, self.groups, resamples=self.resamples, seed=self.seed)
         return Entry(name=name, notes=tuple(notes), trial=trial, **found)

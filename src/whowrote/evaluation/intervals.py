@@ -12,6 +12,7 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
+from whowrote.datasets import Dataset
 from whowrote.evaluation.scores import Flags
 from whowrote.methods.base import Floats, Integers
 from whowrote.progress import with_progress
@@ -79,6 +80,13 @@ class Sample:
 def ratio(above: Floats, below: Floats) -> Floats:
     """NaN where there is nothing to divide by."""
     return np.asarray(above / np.where(below == 0, np.nan, below))
+
+
+def group_numbers(dataset: Dataset) -> Integers:
+    """Each row's group, numbered from 0. Without groups, each row is one."""
+    numbers: dict[str | int, int] = {}
+    groups = dataset.groups or range(len(dataset))
+    return np.array([numbers.setdefault(group, len(numbers)) for group in groups])
 
 
 def estimate(

@@ -41,11 +41,16 @@ class Part:
         return self.sample.where(~self.trial.is_human)
 
 
+def human_thresholds(trial: Trial, sample: Sample) -> dict[str, Floats]:
+    """By false-positive rate; none for a model without a human class."""
+    if (log_odds := trial.scores.log_odds) is None:
+        return {}
+    humans = HumanScores.of(sample.where(trial.is_human), log_odds)
+    return {str(rate): humans.threshold(rate) for rate in FALSE_POSITIVE_RATES}
+
+
 def measure_trial(trial: Trial, sample: Sample, by: Mapping[str, Slices]) -> Tree:
-    thresholds = {}
-    if (log_odds := trial.scores.log_odds) is not None:
-        humans = HumanScores.of(sample.where(trial.is_human), log_odds)
-        thresholds = {str(rate): humans.threshold(rate) for rate in FALSE_POSITIVE_RATES}
+    thresholds = human_thresholds(trial, sample)
     return {
         "measures": _measure(Part(trial, sample, thresholds)),
         "by": {

@@ -25,6 +25,8 @@ class Entry:
     """The same measures, by column and value."""
     official: dict[str, Estimate]
     """The shared task's own measures."""
+    attacks: dict[str, Tree] = field(default_factory=dict)
+    """By attack, with the clean texts under `none`. Empty unless attacks were asked for."""
     fpr: float | None = None
     """The rate that the verdicts were given at."""
     notes: tuple[str, ...] = ()
@@ -36,7 +38,7 @@ class Entry:
         return self.trial.match.classes
 
     def to_dict(self) -> dict[str, Any]:
-        names = ("name", "classes", "fpr", "notes", "measures", "official", "by")
+        names = ("name", "classes", "fpr", "notes", "measures", "official", "by", "attacks")
         return {name: _as_json(getattr(self, name)) for name in names}
 
     def predictions(self) -> Iterator[dict[str, Any]]:

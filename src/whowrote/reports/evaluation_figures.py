@@ -46,6 +46,11 @@ def percent(estimate: Estimate | None, digits: int = 1) -> Figure:
     return _figure(estimate, 100, digits, "%")
 
 
+def points(estimate: Estimate | None) -> Figure:
+    """A difference between shares."""
+    return _figure(estimate, 100, 1, "")
+
+
 def decimal(estimate: Estimate | None) -> Figure:
     return _figure(estimate, 1, 3, "")
 

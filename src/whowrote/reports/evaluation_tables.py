@@ -5,6 +5,7 @@ from typing import Any
 
 from whowrote.evaluation import Entry, Estimate, Evaluation
 from whowrote.evaluation.intervals import Tree
+from whowrote.evaluation.robustness import CLEAN
 from whowrote.labels import HUMAN, MACHINE
 from whowrote.reports.evaluation_figures import (
     NO_VALUE,
@@ -14,6 +15,7 @@ from whowrote.reports.evaluation_figures import (
     count,
     decimal,
     percent,
+    points,
 )
 from whowrote.reports.evaluation_mixed import mixed_comparison_tables, mixed_model_tables
 
@@ -88,6 +90,8 @@ def model_tables(entry: Entry) -> Iterator[Table]:
         yield _detection(measures)
     if entry.fpr is not None:
         yield _verdicts(measures, entry.fpr)
+    if entry.attacks:
+        yield _attacks(entry)
     yield Table(
         "Predicted classes",
         ["class", "texts", "precision", "recall", "F1"],
@@ -134,6 +138,28 @@ def _verdicts(measures: Tree, fpr: float) -> Table:
         ],
         "Accused is called machine or mixed: for human texts, a false accusation. Uncertain "
         "includes the abstentions: too short, another language, or not prose.",
+    )
+
+
+def _attacks(entry: Entry) -> Table:
+    rate = _shown_rate([entry.measures])
+    rows: list[list[str | Figure]] = []
+    for name, of in entry.attacks.items():
+        caught_loss = accused_loss = Figure("")
+        if name != CLEAN:
+            caught_loss, accused_loss = (
+                points(of["detection_loss"][rate]),
+                points(of["accused_loss"]),
+            )
+        caught, accused = percent(of["detection"][rate]), percent(of["accused"])
+        rows.append([name, count(of["changed"]), caught, caught_loss, accused, accused_loss])
+    which = f"labelled {MACHINE}" if MACHINE in entry.measures["labels"] else "that are not human"
+    return Table(
+        "Under attack",
+        ["attack", "changed", f"caught at {_rate(rate)}", "loss", "accused", "loss"],
+        rows,
+        f"Shares of all {entry.attacks[CLEAN]['rows']:,} texts {which}, changed or not. A loss is "
+        "in points, against the clean texts. Human texts and thresholds stay as they are.",
     )
 
 
