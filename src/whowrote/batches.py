@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Item = TypeVar("Item")
-_TEXTS = 64
+_TEXTS = 256
 _CHARACTERS = 100_000
 
 

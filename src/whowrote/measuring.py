@@ -14,6 +14,7 @@ from whowrote.methods.base import Floats
 from whowrote.model import Model
 from whowrote.probability import sigmoid, softmax
 from whowrote.result import Reason, Result, Span
+from whowrote.text.language import detect_language
 from whowrote.text.normalise import NormalText, normalise
 
 _SCORE_MEANS_NOTHING = (Reason.UNSUPPORTED_LANGUAGE, Reason.NOT_PROSE)
@@ -51,15 +52,18 @@ class Measurer:
     def _measure(self, batch: list[Document]) -> Iterator[Measurement]:
         model = self.model
         normals = [normalise(document.text) for document in batch]
-        readings = model.method.read([normal.text for normal in normals])
+        texts = [normal.text for normal in normals]
+        languages = list(map(detect_language, texts))
+        readings = model.method.read_in(languages, texts)
         all_logits = np.array([one.logits for one in readings]).reshape(-1, len(model.labels))
         has_human = HUMAN in model.labels
         all_odds = model.log_odds_of(all_logits).tolist() if has_human else [None] * len(batch)
         shows_classes = len(model.labels) > 2 or not has_human
-        for document, normal, reading, log_odds in zip(
-            batch, normals, readings, all_odds, strict=True
+        for document, normal, language, reading, log_odds in zip(
+            batch, normals, languages, readings, all_odds, strict=True
         ):
-            logits, decision = reading.logits, self.judge.decide(normal, reading, log_odds)
+            logits = reading.logits
+            decision = self.judge.decide(normal, language, reading, log_odds)
             spans = (
                 None
                 if decision.passages is None
@@ -76,7 +80,7 @@ class Measurer:
                 machine_share=None if spans is None else _share(spans, document.text),
                 kinds=decision.kinds,
                 classes=self._probabilities(logits) if scored and shows_classes else None,
-                language=decision.language,
+                language=language,
                 words=normal.words,
                 model=model.title,
                 warnings=document.warnings + normal.warnings + self.judge.warnings,
@@ -92,9 +96,13 @@ def _spans(passages: list[Passage], normal: NormalText, text: str) -> tuple[Span
     """The passages in the user's text, cut around the code and quotations that were not scored."""
     if not passages:
         return ()
-    starts, ends = normal.source_spans(*np.array([(one.start, one.end) for one in passages]).T)
+    places = [(passage.start, passage.end) for passage in passages]
+    if places == [(0, len(normal.text))]:
+        places = [(0, len(text))]
+    else:
+        places = np.transpose(normal.source_spans(*np.transpose(places))).tolist()
     spans = []
-    for passage, start, end in zip(passages, starts.tolist(), ends.tolist(), strict=True):
+    for passage, (start, end) in zip(passages, places, strict=True):
         gaps = normal.left_out[bisect(normal.left_out, (start,)) : bisect(normal.left_out, (end,))]
         for gap_start, gap_end in [*gaps, (end, end)]:
             if piece := text[start:gap_start].strip():

@@ -33,7 +33,9 @@ def read(method, texts):
         rates = np.array([50.0 if word[0].isupper() else -50.0 for word in words])
         starts = np.array([word.start() for word in words])
         kinds = logits[2:] if len(logits) > 2 else None
-        readings.append(Reading(logits[:2], Evidence(rates, lambda _: 1.0, starts.copy, kinds)))
+        readings.append(
+            Reading(logits[:2], Evidence(rates, lambda _: 1.0, starts.searchsorted, kinds))
+        )
     return readings
 
 

@@ -8,7 +8,6 @@ from whowrote.methods.style.features import Vocabulary, embedding_rows, look_up_
 from whowrote.methods.style.network import _Network
 from whowrote.methods.style.settings import StyleSettings
 from whowrote.methods.style.tokens import Tokens, token_codes
-from whowrote.methods.style.weights import Weights
 
 
 @pytest.fixture(scope="module", params=[TWO_CLASSES, GENERATORS], ids=["two", "three"])
@@ -54,7 +53,7 @@ def test_numpy_runs_the_network_as_torch_does_across_the_pieces_of_a_long_text(m
     stored, settings = method.weights, method.settings
     vocabulary = Vocabulary(stored.words)
     network = _Network(vocabulary.embedding_rows, len(classes), settings).eval()
-    weights = Weights(**vars(stored) | network.arrays())
+    weights = replace(stored, **network.arrays())
     tokens = Tokens.join([token_codes(" ".join(toy_examples(15, classes).texts))])
     rows = embedding_rows(
         tokens, vocabulary.rows(tokens), look_up_spread(stored.spread, tokens.ngrams)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from whowrote.result import Reason
-from whowrote.text.language import english_function_words
+from whowrote.text.language import lacks_function_words
 from whowrote.text.normalise import NormalText
 from whowrote.text.prose import is_prose
 
@@ -28,8 +28,4 @@ def reason_to_abstain(
     if too_short:
         return Reason.TOO_SHORT
     expected = int(_LEAST_FUNCTION_WORDS * normal.words)
-    return (
-        Reason.NOT_PROSE
-        if language == "en" and english_function_words(encoded) < expected
-        else None
-    )
+    return Reason.NOT_PROSE if lacks_function_words(encoded, language, expected) else None

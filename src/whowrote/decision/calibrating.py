@@ -9,7 +9,7 @@ import numpy as np
 from whowrote.decision.calibration import UNGROUPED, Band, Calibration, upper_tail
 from whowrote.errors import WhowroteError
 from whowrote.methods.base import Floats
-from whowrote.text.language import detect_language
+from whowrote.text.language import SEVERAL, detect_language
 from whowrote.text.normalise import count_words
 from whowrote.text.sentences import sentence_starts
 
@@ -87,5 +87,6 @@ def _by_group(scores: Floats, groups: list[str]) -> dict[str, Floats]:
 
 def _languages(texts: Sequence[str]) -> tuple[str, ...]:
     found = Counter(filter(None, map(detect_language, texts)))
+    del found[SEVERAL]
     least = _LEAST_LANGUAGE_SHARE * found.total()
     return tuple(language for language, count in found.most_common() if count >= least)

@@ -84,7 +84,11 @@ class Calibration:
         return self.bands[self.band_index(words)]
 
     def band_index(self, words: int) -> int:
-        return max(bisect_right(self.bands, words, key=lambda band: band.min_words) - 1, 0)
+        return bisect_right(self._edges, words)
+
+    @cached_property
+    def _edges(self) -> list[int]:
+        return [band.min_words for band in self.bands[1:]]
 
 
 def upper_tail(sorted_scores: Floats, rate: float) -> float:

@@ -1,8 +1,7 @@
 """Turn one text's scores into its verdict, at a chosen false-accusation rate."""
 
 import math
-from dataclasses import dataclass
-from functools import partial
+from typing import NamedTuple
 
 from whowrote.decision.abstention import reason_to_abstain
 from whowrote.decision.calibration import DEFAULT_FPR
@@ -14,17 +13,14 @@ from whowrote.labels import HUMAN, PARTLY_HUMAN
 from whowrote.methods.base import Floats, Reading
 from whowrote.model import Model
 from whowrote.result import Reason, Verdict
-from whowrote.text.language import detect_language
 from whowrote.text.normalise import NormalText
 
 _HIGHEST_FPR = 0.5
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(NamedTuple):
     verdict: Verdict
     reason: Reason | None
-    language: str | None
     human_rate: float | None = None
     threshold: float | None = None
     """The log-odds above which a text of this length is accused."""
@@ -58,20 +54,23 @@ class Judge:
         self.fpr = fpr
         self._limits = [LimitsByWords(one, fpr) for one in model.calibrations]
 
-    def decide(self, normal: NormalText, reading: Reading, log_odds: float | None) -> Decision:
-        language = detect_language(normal.text)
+    def decide(
+        self, normal: NormalText, language: str | None, reading: Reading, log_odds: float | None
+    ) -> Decision:
         if log_odds is None or not self._model.calibrations:
-            return Decision(Verdict.UNCERTAIN, Reason.INCONCLUSIVE, language)
+            return Decision(Verdict.UNCERTAIN, Reason.INCONCLUSIVE)
 
         index = self._model.calibration_index(language)
         calibration, limits_for_words = self._model.calibrations[index], self._limits[index]
         limits, evidence = limits_for_words(normal.words), reading.evidence
-        decision = partial(Decision, language=language, threshold=limits.accused_above)
         reason = reason_to_abstain(
             normal, language, languages=calibration.languages, min_words=calibration.min_words
         )
         if reason:
-            return decision(Verdict.UNCERTAIN, reason, passages=None if evidence is None else [])
+            passages: list[Passage] | None = None if evidence is None else []
+            return Decision(
+                Verdict.UNCERTAIN, reason, threshold=limits.accused_above, passages=passages
+            )
 
         finding = Finding(whole_text_verdict(log_odds, limits), log_odds)
         if evidence is not None:
@@ -83,10 +82,11 @@ class Judge:
         if verdict is Verdict.MACHINE and self._likeliest_other(reading.logits) in PARTLY_HUMAN:
             verdict = Verdict.MIXED
         band = calibration.band(normal.words)
-        return decision(
+        return Decision(
             verdict,
             Reason.INCONCLUSIVE if verdict is Verdict.UNCERTAIN else None,
             human_rate=band.human_rate(finding.strength),
+            threshold=limits.accused_above,
             strength=finding.strength,
             passages=finding.passages,
             kinds=finding.kinds,

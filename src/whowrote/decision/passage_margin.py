@@ -10,42 +10,41 @@ from whowrote.batches import batches
 from whowrote.decision.calibration import DEFAULT_FPR, UNGROUPED, Band, Calibration
 from whowrote.decision.limits import LimitsByWords
 from whowrote.decision.passages import PassageFinder
-from whowrote.methods.base import Method
+from whowrote.methods.base import Evidence, Scorer
 from whowrote.text.normalise import count_words
 
 _LONG_WORDS = 3000
+Read = tuple[int, Evidence]
+"""A text's words, and what the method saw along it."""
 
 
 def with_passage_margin(
-    calibration: Calibration, method: Method, human_texts: Sequence[str], seed: int
+    calibration: Calibration, method: Scorer, human_texts: Sequence[str], seed: int
 ) -> Calibration:
     """The texts are searched one by one, and joined into long documents."""
-    if method.read([""])[0].evidence is None:
+    if not method.locates_passages:
         return calibration
+    texts = [
+        (count_words(text), reading.evidence)
+        for batch in batches(human_texts, len)
+        for text, reading in zip(batch, method.read(batch), strict=True)
+        if reading.evidence is not None
+    ]
     limits = LimitsByWords(replace(calibration, passage_margin=0.0), DEFAULT_FPR)
     margin = 0.0
-    for texts in (human_texts, _joined(human_texts, seed)):
-        if found := list(_margins(texts, method, limits)):
+    for documents in (texts, _joined(texts, seed)):
+        stretches = (PassageFinder("", *document, limits).strongest() for document in documents)
+        if found := [stretch.margin for stretch in stretches if stretch]:
             # Whole texts have spent part of the rate already.
             band = Band(0, {UNGROUPED: np.sort(found)}, human_below=0.0)
             margin = max(margin, band.threshold(DEFAULT_FPR / 2))
     return replace(calibration, passage_margin=margin)
 
 
-def _joined(texts: Sequence[str], seed: int) -> list[str]:
-    documents, parts, words = [], [], 0
-    for text in random.Random(seed).sample(list(texts), len(texts)):
-        parts.append(text)
-        if (words := words + count_words(text)) >= _LONG_WORDS:
-            documents.append(" ".join(parts))
-            parts, words = [], 0
-    return documents
-
-
-def _margins(texts: Sequence[str], method: Method, limits: LimitsByWords) -> Iterator[float]:
-    for batch in batches(texts, len):
-        for text, reading in zip(batch, method.read(batch), strict=True):
-            if reading.evidence is not None:
-                finder = PassageFinder(text, count_words(text), reading.evidence, limits)
-                if stretch := finder.strongest():
-                    yield stretch.margin
+def _joined(texts: list[Read], seed: int) -> Iterator[Read]:
+    rates, total = [], 0
+    for words, evidence in random.Random(seed).sample(texts, len(texts)):
+        rates.append(evidence.rates)
+        if (total := total + words) >= _LONG_WORDS:
+            yield total, replace(evidence, rates=np.concatenate(rates))
+            rates, total = [], 0

@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from whowrote.decision.limits import Limits, LimitsByWords
-from whowrote.methods.base import Evidence, Floats
+from whowrote.methods.base import Evidence
 from whowrote.text.sentences import sentence_starts
 
 _SHORTEST_WINDOW = 90  # Tokens: about 75 words.
@@ -23,8 +23,7 @@ _PLAINLY_HUMAN_RATE = -4.0
 _SWITCH_COST = 60.0
 
 
-@dataclass(frozen=True)
-class Stretch:
+class Stretch(NamedTuple):
     """Tokens `start` to `end`, and by how much their log-odds clear the bar for such a search."""
 
     start: int
@@ -32,8 +31,7 @@ class Stretch:
     margin: float
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(NamedTuple):
     """Whole sentences, as offsets into the normalised text."""
 
     start: int
@@ -48,9 +46,9 @@ class PassageFinder:
     evidence: Evidence
     limits_for_words: LimitsByWords
 
-    @cached_property
-    def _sums(self) -> Floats:
-        return np.concatenate([[0.0], self.evidence.rates.cumsum()])
+    def __post_init__(self) -> None:
+        self._sums = np.zeros(len(self.evidence.rates) + 1)
+        self.evidence.rates.cumsum(out=self._sums[1:])
 
     def strongest(self) -> Stretch | None:
         """The part that comes nearest to its bar, or clears it by most."""
@@ -73,7 +71,7 @@ class PassageFinder:
         log_odds, limits = self._judged(start, end)
         noise = limits.tail * math.pow(_SHORTEST_WINDOW / size, _NOISE_DECAY)
         allowance = _ALLOWANCE * noise * math.sqrt(math.log(count / size))
-        rest = float(self._sums[-1] - self._sums[end] + self._sums[start])
+        rest = self._sums.item(-1) - self._sum(start, end)
         rest_rate = max(rest / max(count - size, _CONTRAST_TOKENS), _PLAINLY_HUMAN_RATE)
         return log_odds - limits.passage_above - allowance - _CONTRAST * min(rest_rate, 0)
 
@@ -88,7 +86,7 @@ class PassageFinder:
             # No part could pay for a change of author, which saves finding the sentences.
             return [Passage(0, len(self.normal_text), self._judged(0, len(sums) - 1)[0])]
         offsets = np.array([*sentence_starts(self.normal_text), len(self.normal_text) + 1])
-        cuts = self.evidence.token_starts().searchsorted(offsets)
+        cuts = self.evidence.tokens_before(offsets)
         machine = _likeliest_states(np.diff(self._sums[cuts]).tolist())
         for first, after in _runs(machine):
             log_odds, limits = self._judged(cuts[first], cuts[after])
@@ -111,8 +109,11 @@ class PassageFinder:
 
     def _judged(self, start: int, end: int) -> tuple[float, Limits]:
         size = max(int(end - start), 1)
-        log_odds = float(self._sums[end] - self._sums[start]) / size * self.evidence.scale(size)
+        log_odds = self._sum(start, end) / size * self.evidence.scale(size)
         return log_odds, self.limits_for_words(size * self.words // len(self.evidence.rates))
+
+    def _sum(self, start: int, end: int) -> float:
+        return self._sums.item(end) - self._sums.item(start)
 
 
 def _likeliest_states(gains: list[float]) -> np.ndarray:
@@ -129,4 +130,4 @@ def _likeliest_states(gains: list[float]) -> np.ndarray:
 
 
 def _runs(states: np.ndarray) -> list[tuple[int, int]]:
-    return list(pairwise([0, *(np.flatnonzero(np.diff(states)) + 1).tolist(), len(states)]))
+    return list(pairwise([0, *accumulate(len(list(run)) for _, run in groupby(states.tolist()))]))

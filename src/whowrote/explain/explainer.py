@@ -75,7 +75,9 @@ class Explainer:
         target = Target.of(self.model.labels, self.target, logits)
         output = float(target.log_odds(logits))
         words = Words(result.text)
-        if (weights := self.weigh(words, target, output)) is None:
+        # A shortened copy must not pass for another language, and get other weights.
+        in_language = replace(self, model=self.model.for_language(result.language))
+        if (weights := in_language.weigh(words, target, output)) is None:
             return replace(bare, target=target.name, output=output)
         return replace(
             bare,

@@ -31,3 +31,7 @@ def method_class(name: str) -> type[Method]:
     with needs_extra(extra):
         found: type[Method] = getattr(importlib.import_module(f"{__name__}.{module}"), class_name)
     return found
+
+
+def method_name(method: object) -> str:
+    return next(name for name, entry in _METHODS.items() if entry[1] == type(method).__name__)

@@ -59,7 +59,8 @@ class Evidence:
     rates: Floats
     """A stretch's log-odds of machine are `scale(its tokens)` times the mean of its rates."""
     scale: Callable[[int], float]
-    token_starts: Callable[[], Integers]
+    tokens_before: Callable[[Integers], Integers]
+    """For rising offsets of words in the text."""
     kinds: Floats | None = None
     """A logit for each of `labels.KINDS`, if the method was taught them."""
 
@@ -70,18 +71,14 @@ class Reading:
     evidence: Evidence | None = None
 
 
-class Method(ABC):
-    """A fitted detection method."""
+class Scorer(ABC):
+    """Whatever turns texts into logits."""
 
-    Settings: ClassVar[type]
-    """A frozen dataclass of JSON values, with a default for each. Saved in `model.json`."""
     settings: Any
-    uses_one_core: ClassVar[bool] = False
-    """If so, long jobs run copies of the method side by side."""
-
-    @classmethod
-    @abstractmethod
-    def fit(cls, training: Training, settings: Any) -> Self: ...
+    uses_one_core = False
+    """If so, long jobs run copies of it side by side."""
+    locates_passages = False
+    """If so, every reading has evidence."""
 
     @abstractmethod
     def logits(self, texts: Sequence[str]) -> Floats:
@@ -91,8 +88,16 @@ class Method(ABC):
         """
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
-        """The logits again, with the evidence for passages where the method has any."""
+        """The logits again, with the evidence for passages where there is any."""
         return [Reading(logits) for logits in self.logits(texts)]
+
+    def read_in(self, languages: Sequence[str | None], texts: Sequence[str]) -> list[Reading]:
+        """Like `read`, for a caller who knows each text's language already."""
+        return self.read(texts)
+
+    def for_language(self, language: str | None) -> "Scorer":
+        """The part that scores texts in this language."""
+        return self
 
     def contributions(self, text: str) -> Contributions | None:
         """The exact share of each span in the logits; None if the method is not additive."""
@@ -101,6 +106,17 @@ class Method(ABC):
     @abstractmethod
     def save(self, folder: Path) -> None:
         """Write the weights as plain data, which can be loaded without running code."""
+
+
+class Method(Scorer):
+    """A detection method that can be fitted, and loaded by its name."""
+
+    Settings: ClassVar[type]
+    """A frozen dataclass of JSON values, with a default for each. Saved in `model.json`."""
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, training: Training, settings: Any) -> Self: ...
 
     @classmethod
     @abstractmethod

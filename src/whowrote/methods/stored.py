@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -12,6 +13,11 @@ from safetensors.numpy import load_file, save_file
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 _WEIGHTS = "weights.safetensors"
 _VOCABULARY = "vocabulary.json"
+
+
+def arrays_of(record: Any) -> Arrays:
+    """The fields of a dataclass, without what it has cached."""
+    return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
 def save_arrays(folder: Path, arrays: Arrays) -> None:

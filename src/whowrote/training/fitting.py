@@ -13,6 +13,7 @@ import numpy as np
 
 from whowrote.datasets import Dataset
 from whowrote.datasets.spans import machine_spans
+from whowrote.digests import short_hash
 from whowrote.evaluation import Evaluation, evaluate
 from whowrote.labels import HUMAN
 from whowrote.methods import method_class
@@ -20,7 +21,7 @@ from whowrote.methods.base import Examples, Training
 from whowrote.model import Model
 from whowrote.training.settings import check_seed, make_settings
 from whowrote.training.splits import Splits, split_dataset
-from whowrote.training.store import model_folder, short_hash, weights_hash
+from whowrote.training.store import model_folder, weights_hash
 from whowrote.training.thresholds import ThresholdTexts
 
 

@@ -12,14 +12,16 @@ from whowrote.decision.calibrating import fit_calibration
 from whowrote.decision.calibration import UNGROUPED
 from whowrote.decision.judge import Judge
 from whowrote.decision.passage_margin import with_passage_margin
+from whowrote.digests import short_hash
 from whowrote.errors import WhowroteError
 from whowrote.methods.base import Reading
 from whowrote.model import BUNDLED, Model
 from whowrote.progress import with_progress
 from whowrote.result import Reason
+from whowrote.text.language import detect_language
 from whowrote.text.normalise import normalise
 from whowrote.training.scoring import log_odds_with_progress
-from whowrote.training.store import model_folder, short_hash
+from whowrote.training.store import model_folder
 
 # Fewer could not promise even 5%.
 LEAST_TEXTS = 20
@@ -57,15 +59,16 @@ def calibrate(
                 left_out["too_few_in_their_language"] += len(texts)
                 continue
             before = old.calibrations[index]
+            part = old.for_language(next(iter(before.languages), None))
             after = fit_calibration(
-                partial(log_odds_with_progress, old),
+                partial(log_odds_with_progress, part),
                 list(texts),
                 before,
                 writer_groups=list(texts.values()),
                 min_words=before.min_words,
                 seed=seed,
             )
-            after = with_passage_margin(after, old.method, list(texts), seed)
+            after = with_passage_margin(after, part.method, list(texts), seed)
             calibrations[index] = replace(after, languages=before.languages)
             used += len(texts)
         if not used:
@@ -101,8 +104,10 @@ def _judged_texts(
     left_out: Counter[str] = Counter()
     for text, group in zip(with_progress(texts, "texts"), groups, strict=True):
         normal = normalise(text)
-        decision = judge.decide(normal, neutral, 0.0)  # No reason to abstain depends on a score.
-        kept = judged[model.calibration_index(decision.language)]
+        language = detect_language(normal.text)
+        # No reason to abstain depends on a score.
+        decision = judge.decide(normal, language, neutral, 0.0)
+        kept = judged[model.calibration_index(language)]
         if decision.reason not in (None, Reason.INCONCLUSIVE):
             left_out[str(decision.reason)] += 1
         elif normal.text in kept:

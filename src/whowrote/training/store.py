@@ -3,7 +3,6 @@
 The new model is written beside the folder, loaded once, and only then takes the folder's name.
 """
 
-import hashlib
 import json
 import os
 import shutil
@@ -13,29 +12,19 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from whowrote.digests import file_digests, files_in, short_hash
 from whowrote.errors import WhowroteError
 from whowrote.inputs import input_files
-from whowrote.methods.base import Method
+from whowrote.methods.base import Scorer
 from whowrote.model import MANIFEST, Model
 
-_HASH_DIGITS = 8
 
-
-def short_hash(parts: Iterable[bytes]) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(hashlib.sha256(part).digest())
-    return digest.hexdigest()[:_HASH_DIGITS]
-
-
-def weights_hash(method: Method, labels: Iterable[str], scratch: Path | None) -> str:
+def weights_hash(method: Scorer, labels: Iterable[str], scratch: Path | None) -> str:
     """It changes with anything that changes the scores."""
     parts = [json.dumps([asdict(method.settings), list(labels)]).encode()]
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         method.save(Path(folder))
-        for name in _files_in(Path(folder)):
-            with Path(folder, name).open("rb") as stream:
-                parts.append(hashlib.file_digest(stream, "sha256").digest())
+        parts += file_digests(Path(folder))
     return short_hash(parts)
 
 
@@ -57,7 +46,7 @@ class ModelFolder:
         with tempfile.TemporaryDirectory(prefix="new-", dir=self.work) as scratch:
             new = Path(scratch, "model")
             model.save(new)
-            model = replace(model, training={**model.training, "files": _files_in(new)})
+            model = replace(model, training={**model.training, "files": files_in(new)})
             manifest = json.loads((new / MANIFEST).read_bytes()) | {"training": model.training}
             (new / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
             for name in model.training["files"]:  # safetensors lets only the owner read.
@@ -84,7 +73,7 @@ class ModelFolder:
         own = _own_files(self._previous)
         if own is None:  # Nothing lists them: take the files that the new model has too.
             own = _own_files(self.path) or []
-        for name in _files_in(self._previous):
+        for name in files_in(self._previous):
             if name in own and name != MANIFEST:
                 (self._previous / name).unlink()
                 _remove_empty_parents(self._previous, name)
@@ -158,12 +147,6 @@ def _own_files(folder: Path) -> list[str] | None:
     training = (_manifest(folder) or {}).get("training")
     files = training.get("files") if isinstance(training, dict) else None
     return files if isinstance(files, list) else None
-
-
-def _files_in(folder: Path) -> list[str]:
-    """Links to folders are not followed."""
-    paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
-    return sorted(path.relative_to(folder).as_posix() for path in paths)
 
 
 def _remove_empty_parents(root: Path, name: str) -> None:

@@ -1,17 +1,19 @@
 """A linear head that names the kind of collaboration from what the style model saw."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
+from whowrote.labels import KINDS
 from whowrote.methods.base import Floats, Integers
 from whowrote.methods.stored import Arrays
 from whowrote.methods.style.tokens import slots
-from whowrote.methods.style.weights import Halves, Scored
+from whowrote.methods.style.weights import Halves, Scored, Singles
 
 _STRETCHES = 6
-_STEPS = np.arange(_STRETCHES + 1)
 
 
 @dataclass(frozen=True)
@@ -29,17 +31,23 @@ class KindsHead:
 
     def logits(self, scored: Scored) -> Floats:
         places, value = ngram_features(scored, len(self.kinds_ngrams))
-        wording = value * np.einsum("tk->k", self.kinds_ngrams.take(places, axis=0).astype(float))
+        wording = value * np.einsum("tk->k", self._ngrams.take(places, axis=0))[: len(KINDS)]
         return np.asarray(profile(scored) @ self.kinds_profile + wording + self.kinds_bias)
+
+    @cached_property
+    def _ngrams(self) -> Singles:
+        """In rows of eight singles, which are much quicker to fetch and to add."""
+        return np.pad(self.kinds_ngrams.astype(np.float32), [(0, 0), (0, -len(KINDS) % 8)])
 
 
 def profile(scored: Scored) -> Floats:
     """The network's mean state, and how its logits run from the text's start to its end."""
     count = len(scored.network)
-    sums = np.concatenate([[0.0], scored.network[:, 0].cumsum(dtype=np.float64)])
-    edges = sums[_STEPS * count // _STRETCHES]
-    course = (edges[1:] - edges[:-1]) * (_STRETCHES / max(count, 1))
-    return np.concatenate([scored.states, course, np.sort(course)])
+    sums = scored.network[:, 0].cumsum(dtype=np.float64)
+    ends = [step * count // _STRETCHES for step in range(_STRETCHES + 1)]
+    edges = [sums.item(end - 1) if end else 0.0 for end in ends]
+    course = [(after - before) * _STRETCHES / max(count, 1) for before, after in pairwise(edges)]
+    return np.concatenate([scored.states, course + sorted(course)])
 
 
 def ngram_features(scored: Scored, table_size: int) -> tuple[Integers, float]:

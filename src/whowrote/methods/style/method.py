@@ -1,6 +1,7 @@
 """Style: a small convolutional network and a linear n-gram model, each with a logit a token."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -9,10 +10,16 @@ import numpy as np
 from whowrote.batches import batches
 from whowrote.errors import needs_extra
 from whowrote.methods.base import Contributions, Evidence, Floats, Method, Reading, Training
-from whowrote.methods.stored import load_arrays, save_arrays
+from whowrote.methods.stored import arrays_of, load_arrays, save_arrays
 from whowrote.methods.style.kinds import KindsHead
 from whowrote.methods.style.settings import StyleSettings
-from whowrote.methods.style.tokens import Tokens, token_codes, token_ends, token_starts
+from whowrote.methods.style.tokens import (
+    Tokens,
+    token_codes,
+    token_ends,
+    token_starts,
+    tokens_before,
+)
 from whowrote.methods.style.weights import Scored, Weights, length_scale
 
 
@@ -26,6 +33,7 @@ class StyleMethod(Method):
         self.kinds = kinds
         self.weights = weights
         self.settings = settings
+        self.locates_passages = bool(weights.human_against_machine)
 
     @classmethod
     def fit(cls, training: Training, settings: StyleSettings) -> Self:
@@ -44,10 +52,10 @@ class StyleMethod(Method):
         ]
 
     def _evidence(self, text: str, scored: Scored) -> Evidence | None:
-        if not self.weights.human_against_machine:
+        if not self.locates_passages:
             return None
         kinds = None if self.kinds is None else self.kinds.logits(scored)
-        return Evidence(scored.total[:, 0], length_scale, lambda: token_starts(text), kinds)
+        return Evidence(scored.total[:, 0], length_scale, partial(tokens_before, text), kinds)
 
     def contributions(self, text: str) -> Contributions:
         (scored,) = self.score([text])
@@ -64,7 +72,7 @@ class StyleMethod(Method):
             yield from self.weights.score(Tokens.join([token_codes(text) for text in batch]))
 
     def save(self, folder: Path) -> None:
-        save_arrays(folder, vars(self.weights) | (vars(self.kinds) if self.kinds else {}))
+        save_arrays(folder, arrays_of(self.weights) | (arrays_of(self.kinds) if self.kinds else {}))
 
     @classmethod
     def load(cls, folder: Path, settings: StyleSettings) -> Self:
@@ -73,7 +81,9 @@ class StyleMethod(Method):
 
 
 def _text_logits(scored: Scored) -> Floats:
-    return np.concatenate([[0.0], scored.total.sum(axis=0) * _token_share(scored)])
+    logits = np.zeros(1 + scored.total.shape[1])
+    logits[1:] = scored.total.sum(axis=0) * _token_share(scored)
+    return logits
 
 
 def _token_share(scored: Scored) -> float:

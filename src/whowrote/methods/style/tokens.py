@@ -1,10 +1,11 @@
 """Words and punctuation marks as numbers. Saved models depend on every detail here."""
 
 import re
+import sys
 import zlib
-from array import array
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import pairwise
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -16,16 +17,20 @@ Codes: TypeAlias = NDArray[np.uint64]
 
 _TOKEN = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|\d+|\S")
 _LONGEST_CACHED = 60
+_MOST_CACHED = 1 << 18
 SUFFIXES = 4096
 FORMS = 96
 
 
 def token_codes(text: str) -> Codes:
     """One code a token: a hash of its spelling, then of its ending, then its form."""
-    words = text.split(" ")
-    if max(map(len, words)) > _LONGEST_CACHED:
-        return np.frombuffer(_packed_codes.__wrapped__(text), np.uint64)
-    return np.frombuffer(b"".join(map(_packed_codes, words)), np.uint64)
+    return np.frombuffer(b"".join(map(_PACKED_CODES.__getitem__, text.split(" "))), np.uint64)
+
+
+def tokens_before(text: str, offsets: Integers) -> Integers:
+    """How many tokens lie before each offset. The offsets rise, and none is inside a word."""
+    parts = (text[start:end].split(" ") for start, end in pairwise([0, *offsets.tolist()]))
+    return np.cumsum([len(b"".join(map(_PACKED_CODES.__getitem__, part))) // 8 for part in parts])
 
 
 def token_starts(text: str) -> Integers:
@@ -36,9 +41,23 @@ def token_ends(text: str) -> Integers:
     return np.fromiter(map(re.Match.end, _TOKEN.finditer(text)), np.int64)
 
 
-@lru_cache(maxsize=1 << 16)
-def _packed_codes(word: str) -> bytes:
-    return array("Q", map(_code, _TOKEN.findall(word))).tobytes()
+class _PackedCodes(dict[str, bytes]):
+    """By word. A plain dictionary answers twice as fast as `lru_cache`."""
+
+    def __missing__(self, word: str) -> bytes:
+        tokens = [word] if word.isalpha() else _TOKEN.findall(word)
+        if tokens == [word]:
+            packed = _code(word).to_bytes(8, sys.byteorder)
+        else:
+            packed = b"".join(map(self.__getitem__, tokens))
+        if len(word) <= _LONGEST_CACHED:
+            if len(self) >= _MOST_CACHED:
+                self.clear()
+            self[word] = packed
+        return packed
+
+
+_PACKED_CODES = _PackedCodes()
 
 
 def _code(token: str) -> int:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
-from typing import Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +16,12 @@ from whowrote.methods.style.tokens import Codes, Tokens, slots
 Singles: TypeAlias = NDArray[np.float32]
 Halves: TypeAlias = NDArray[np.float16]
 _PIECE_TOKENS = 1024
+_ONES = np.ones(_PIECE_TOKENS, np.float32)
 _SURROUNDINGS = 15
 _RELEVANT_FROM_AND_FULLY = np.array([0.15, 0.4])
 
 
-@dataclass(frozen=True)
-class Scored:
+class Scored(NamedTuple):
     """One text. Logits have a row a token and a column for each class but the first."""
 
     network: Singles
@@ -34,10 +34,8 @@ class Scored:
     """Of the n-grams."""
     relevance: Floats
     """A column: 1 for tokens amid prose like that of training, down to 0 elsewhere."""
-
-    @cached_property
-    def total(self) -> Floats:
-        return np.asarray((self.network + self.ngrams.sum(axis=0)) * self.relevance)
+    total: Floats
+    """The logits of both models, times the relevance."""
 
 
 @dataclass(frozen=True)
@@ -71,14 +69,16 @@ class Weights:
         rows = embedding_rows(tokens, word_rows, spread)
         relevance = self._relevance(tokens, word_rows)[:, None]
         ngrams = self.linear.take(slots(tokens.ngrams, len(self.linear)), axis=0).astype(np.float32)
-        scored = []
+        linear, scored = ngrams.sum(axis=0), []
         # Threads only slow products this small, and could change their rounding.
         with _thread_pools().limit(limits=1, user_api="blas"):
             for start, length in zip(tokens.starts.tolist(), tokens.lengths.tolist(), strict=True):
                 own = slice(start, start + length)
                 network, states = self._run_network(rows[:, own])
+                total = (network + linear[own]) * relevance[own]
+                hashes = tokens.ngrams[:, own]
                 scored.append(
-                    Scored(network, ngrams[:, own], states, tokens.ngrams[:, own], relevance[own])
+                    Scored(network, ngrams[:, own], states, hashes, relevance[own], total)
                 )
         return scored
 
@@ -94,7 +94,7 @@ class Weights:
 
     def _run_network(self, rows: NDArray[np.int64]) -> tuple[Singles, Singles]:
         """In pieces that overlap by the network's reach, so that a book needs little memory."""
-        length, reach = rows.shape[1], int(self.dilations.sum())
+        length, reach = rows.shape[1], self._reach
         logits = np.empty((length, self.output.shape[1]), np.float32)
         summed_states = np.zeros(len(self.output), np.float32)
         for start in range(0, length, _PIECE_TOKENS):
@@ -102,18 +102,29 @@ class Weights:
             states = self._states(rows[:, start - margin : start + _PIECE_TOKENS + reach])
             states = states[margin : margin + _PIECE_TOKENS]
             logits[start : start + _PIECE_TOKENS] = states @ self.output
-            summed_states += np.einsum("tw->w", states)
+            summed_states += _ONES[: len(states)] @ states
         return logits + self.output_bias, summed_states / np.float32(max(length, 1))
 
     def _states(self, rows: NDArray[np.int64]) -> Singles:
         states: Singles = self.embeddings.take(rows, axis=0).sum(axis=0)
-        for kernel, bias, step in zip(self.kernels, self.biases, self.dilations, strict=True):
+        for kernel, biases, zeros, step in self._layers:
             before, change, after = states @ kernel
             change[step:] += before[:-step]
             change[:-step] += after[step:]
-            change += bias
-            states += np.maximum(change, 0, out=change)
+            change += biases[: len(states)]
+            states += np.maximum(change, zeros[: len(states)], out=change)
         return states
+
+    @cached_property
+    def _reach(self) -> int:
+        return int(self.dilations.sum())
+
+    @cached_property
+    def _layers(self) -> list[tuple[Singles, Singles, Singles, int]]:
+        """With a row of constants for every token: numpy is slow to repeat a short row."""
+        biases = np.repeat(self.biases[:, None], _PIECE_TOKENS + 2 * self._reach, axis=1)
+        zeros = [np.zeros_like(biases[0])] * len(biases)
+        return list(zip(self.kernels, biases, zeros, self.dilations.tolist(), strict=True))
 
 
 @cache
