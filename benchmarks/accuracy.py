@@ -61,12 +61,9 @@ def own_model(name):
 
     # A model in the making changes without a new version, and so does the code that scores.
     package = Path(whowrote.__file__).parent
-    with tempfile.TemporaryDirectory() as saved:
-        detector.model.save(Path(saved))
-        files = [path for path in sorted(Path(saved).rglob("*")) if path.is_file()]
-        files += sorted([*package.glob("text/**/*.py"), *package.glob("methods/**/*.py")])
-        key = digest(b"".join(path.read_bytes() for path in files))
-    slow = name == "thorough" or not detector.model.method.uses_one_core
+    code = sorted([*package.glob("text/**/*.py"), *package.glob("methods/**/*.py")])
+    key = digest(detector.model.fingerprint.encode() + b"".join(map(Path.read_bytes, code)))
+    slow = not detector.model.method.uses_one_core
     return Contender(f"whowrote `{name}` {detector.model.version}", key, slow, score)
 
 

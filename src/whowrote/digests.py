@@ -21,7 +21,7 @@ def files_in(folder: Path) -> list[str]:
     return sorted(path.relative_to(folder).as_posix() for path in paths)
 
 
-def file_digests(folder: Path) -> Iterator[bytes]:
-    for name in files_in(folder):
+def file_digests(folder: Path, names: Iterable[str]) -> Iterator[bytes]:
+    for name in names:
         with (folder / name).open("rb") as stream:
             yield hashlib.file_digest(stream, "sha256").digest()

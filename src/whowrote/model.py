@@ -13,7 +13,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from whowrote.decision.calibration import Band, Calibration
-from whowrote.digests import file_digests, short_hash
+from whowrote.digests import file_digests, files_in, short_hash
 from whowrote.errors import WhowroteError
 from whowrote.labels import HUMAN
 from whowrote.methods import method_class, method_name
@@ -41,17 +41,26 @@ class Model:
     """Empty for a model that has no human class, such as one that names the generator."""
     training: dict[str, Any] = field(default_factory=dict)
     """The record of the fit: `epochs`, `findings`, sizes of the splits and the like."""
+    loaded_from: Path | None = field(default=None, init=False, compare=False)
+    """None for a model that was made or changed in memory."""
 
     @property
     def title(self) -> str:
         return f"{self.name} {self.version}"
 
+    @property
+    def locates_passages(self) -> bool:
+        """Whether results hold spans."""
+        return bool(self.calibrations) and self.method.locates_passages
+
     @cached_property
     def fingerprint(self) -> str:
         """A digest of the model's files: it changes with anything that changes a result."""
+        if self.loaded_from is not None:
+            return _fingerprint(self.title, self.loaded_from)
         with tempfile.TemporaryDirectory(prefix="whowrote-") as folder:
             self.save(Path(folder))
-            return short_hash(file_digests(Path(folder)), digits=32)
+            return _fingerprint(self.title, Path(folder))
 
     def calibration_index(self, language: str | None) -> int:
         """The calibration for a language, or else the first."""
@@ -125,7 +134,7 @@ class Model:
             for language, entry in manifest.get("other_languages", {}).items()
         }
         human_scores = load_file(folder / (prefix + _HUMAN_SCORES))
-        return cls(
+        model = cls(
             name=manifest["name"],
             version=manifest["version"],
             method_name=manifest["method"],
@@ -137,6 +146,14 @@ class Model:
             ),
             training=manifest["training"],
         )
+        object.__setattr__(model, "loaded_from", folder.resolve())
+        return model
+
+
+def _fingerprint(title: str, folder: Path) -> str:
+    """Users keep other files in a model's folder too, such as results."""
+    own = [name for name in files_in(folder) if name.endswith((".safetensors", ".json"))]
+    return short_hash([title.encode(), *file_digests(folder, own)], digits=32)
 
 
 def _method(folder: Path, entry: dict[str, Any]) -> Scorer:

@@ -42,6 +42,7 @@ def read(method, texts):
 @pytest.fixture
 def reading(toy, monkeypatch):
     monkeypatch.setattr(type(toy.model([0]).method), "read", read)
+    monkeypatch.setattr(type(toy.model([0]).method), "locates_passages", True)
     return toy
 
 

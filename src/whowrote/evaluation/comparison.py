@@ -27,7 +27,7 @@ from whowrote.evaluation.robustness import (
     measure_attacks,
     targets,
 )
-from whowrote.evaluation.scores import Scores, evidence
+from whowrote.evaluation.scores import Scores
 from whowrote.evaluation.trial import ABSTENTIONS, Trial
 from whowrote.inputs import Document
 from whowrote.labels import HUMAN
@@ -70,7 +70,9 @@ def evaluate(
         for column in ([by] if isinstance(by, str) else by)
     }
     spans = [
-        machine_spans(dataset) if dataset.has_column("spans") and evidence(one.model) else None
+        machine_spans(dataset)
+        if dataset.has_column("spans") and one.model.locates_passages
+        else None
         for one in detectors.values()
     ]
 

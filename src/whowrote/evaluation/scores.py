@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from whowrote.errors import WhowroteError
 from whowrote.labels import HUMAN
 from whowrote.measuring import Measurement
-from whowrote.methods.base import Evidence, Floats
+from whowrote.methods.base import Floats
 from whowrote.model import Model
 from whowrote.probability import softmax
 from whowrote.result import Result
@@ -65,19 +65,15 @@ class Scores:
 
     def raw_kinds(self, text: str) -> Floats | None:
         """A logit for each kind, even where the detector abstains."""
-        found = self.model and evidence(self.model, text)
+        if self.model is None or not self.model.locates_passages:
+            return None
+        found = self.model.method.read([normalise(text).text])[0].evidence
         return found.kinds if found else None
 
     def likeliest(self, among: Sequence[str]) -> Words:
         """For each text, the one of these classes that has the highest logit."""
         columns = [self.labels.index(label) for label in among]
         return np.asarray(np.array(among)[self.logits[:, columns].argmax(axis=1)])
-
-
-def evidence(model: Model, text: str = "") -> Evidence | None:
-    """None for a model whose results hold neither spans nor kinds."""
-    judges = HUMAN in model.labels and model.calibrations
-    return model.method.read([normalise(text).text])[0].evidence if judges else None
 
 
 def probabilities(log_odds: Floats) -> Floats:

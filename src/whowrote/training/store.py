@@ -24,7 +24,7 @@ def weights_hash(method: Scorer, labels: Iterable[str], scratch: Path | None) ->
     parts = [json.dumps([asdict(method.settings), list(labels)]).encode()]
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         method.save(Path(folder))
-        parts += file_digests(Path(folder))
+        parts += file_digests(Path(folder), files_in(Path(folder)))
     return short_hash(parts)
 
 
