@@ -73,7 +73,10 @@ def within_limits(documents: Iterable[Document]) -> list[Document]:
     return read
 
 
-def write_report(explanations: Iterable[Explanation], out: TextIO, *, fpr: float) -> None:
+def write_report(
+    explanations: Iterable[Explanation], out: TextIO, *, fpr: float, blank: bool = False
+) -> None:
+    """A `blank` report has an empty `article.result` for each `card_html` to take its place."""
     tally, cards, unreadable = wording.Tally(), [], []
     for explanation in explanations:
         tally.add(explanation)
@@ -85,6 +88,7 @@ def write_report(explanations: Iterable[Explanation], out: TextIO, *, fpr: float
     page = render(
         "report.html",
         cards=cards,
+        blank=blank,
         unreadable=unreadable,
         tally=tally,
         verdicts=list(Verdict),
@@ -94,6 +98,11 @@ def write_report(explanations: Iterable[Explanation], out: TextIO, *, fpr: float
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
     out.write(page)
+
+
+def card_html(explanation: Explanation, sampling_hint: str) -> str:
+    """One card without styles. The hint says how to get marks from a model that needs sampling."""
+    return render("card.html", card=Card(explanation), sampling_hint=sampling_hint)
 
 
 def notebook_html(explanation: Explanation) -> str:
