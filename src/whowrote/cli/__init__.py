@@ -11,7 +11,17 @@ from whowrote.reports.escaping import printable
 EXIT_SOME_INPUTS_FAILED = 1
 EXIT_REFUSED = 2
 EXIT_INTERRUPTED = 130
-_COMMANDS = ["scan", "explain", "evaluate", "submit", "train", "calibrate", "vocabulary", "collect"]
+_COMMANDS = [
+    "scan",
+    "explain",
+    "serve",
+    "evaluate",
+    "submit",
+    "train",
+    "calibrate",
+    "vocabulary",
+    "collect",
+]
 
 
 class _Commands(click.Group):

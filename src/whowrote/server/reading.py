@@ -1,0 +1,48 @@
+"""Uploaded files to documents, in a worker process, by the readers that the command uses."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from whowrote.inputs import Document
+from whowrote.inputs.documents import Reader
+from whowrote.inputs.failures import describe
+from whowrote.inputs.sources import Source
+from whowrote.server.limits import TooLargeError
+
+
+@dataclass(frozen=True)
+class Upload:
+    files: list[tuple[str, bytes]]
+    """Names and contents. A name is a label, and is never opened."""
+    text_column: str | None
+    id_column: str | None
+
+    def read(self, most_texts: int, most_characters: int) -> list[Document]:
+        """A small file can unpack to a great deal, so reading stops at the limits."""
+        documents, characters = [], 0
+        for document in self._documents():
+            documents.append(_without_command_options(document))
+            characters += len(document.text)
+            if len(documents) > most_texts or characters > most_characters:
+                raise TooLargeError(
+                    f"the upload holds more than the limit of {most_texts:,} texts and "
+                    f"{most_characters:,} characters"
+                )
+        return documents
+
+    def _documents(self) -> Iterator[Document]:
+        reader = Reader(self.text_column, self.id_column)
+        for name, content in self.files:
+            try:
+                for document, _ in reader.read(Source(name, io.BytesIO(content))):
+                    yield document
+            except Exception as error:
+                yield Document(name, error=describe(error))
+
+
+def _without_command_options(document: Document) -> Document:
+    if document.error is None:
+        return document
+    error = document.error.replace("--text-column", "text_column")
+    return replace(document, error=error.replace("--id-column", "id_column"))
