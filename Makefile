@@ -1,10 +1,13 @@
 # Each target makes the environment it needs.
 PYTHON ?= python3
 
-.PHONY: demo test lint model
+.PHONY: demo serve test lint model
 
 demo: .venv/installed
 	.venv/bin/whowrote scan examples
+
+serve: .venv/serve-installed
+	.venv/bin/whowrote serve
 
 test: .venv-dev/installed
 	.venv-dev/bin/pytest -n 2
@@ -20,6 +23,10 @@ model: .venv-dev/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	.venv/bin/pip install --quiet --editable .
+	touch $@
+
+.venv/serve-installed: .venv/installed
+	.venv/bin/pip install --quiet --editable ".[serve]"
 	touch $@
 
 .venv-dev/installed: pyproject.toml
