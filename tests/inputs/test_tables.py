@@ -239,3 +239,18 @@ def test_read_rows_refuses_what_is_no_table(tmp_path):
 def test_a_cell_that_says_text_is_not_the_header(read, rows):
     (document,) = read("a.csv", f"id,body,type\n{rows}\n")
     assert "'id', 'body', 'type'" in document.error
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "row"), [("a.csv", "text\n", "%s\n"), ("a.jsonl", "", '{"text": "%s"}\n')]
+)
+def test_utf8_after_megabytes_of_ascii(read, name, start, row):
+    documents = read(name, start + row % ("Words. " * 600_000) + row % "It’s a café.")
+    assert documents[-1].text == "It’s a café."
+
+
+def test_a_stray_byte_in_jsonl_garbles_no_other_row(read):
+    good, bad = read("a.jsonl", '{"text": "It’s a café."}\n'.encode() + b'{"text": "It\x92s"}')
+    assert good.text == "It’s a café."
+    assert "row 2" in bad.error
+    assert "UTF-8" in bad.error

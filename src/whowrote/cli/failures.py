@@ -10,6 +10,10 @@ from whowrote.inputs import Document
 from whowrote.reports.escaping import printable
 
 
+def say(line: str) -> None:
+    click.echo(printable(f"whowrote: {line}"), err=True)
+
+
 class Failures:
     def __init__(self) -> None:
         self.count = 0
@@ -20,7 +24,7 @@ class Failures:
         for document in documents:
             if document.error is not None:
                 self.count += 1
-                click.echo(printable(f"whowrote: {document.id}: {document.error}"), err=True)
+                say(f"{document.id}: {document.error}")
             else:
                 self._any_read = True
             yield document

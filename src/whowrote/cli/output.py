@@ -3,8 +3,9 @@
 import io
 import os
 import shutil
+import signal
 import sys
-import uuid
+import threading
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -30,37 +31,60 @@ def chosen_format(given: str | None, output: str | None, formats: Collection[str
     return given or implied
 
 
-@contextmanager
-def binary_output(output: str | None, inputs: Iterable[str | Path | None]) -> Iterator[BinaryIO]:
-    """Open standard output, or a file that takes the name `output` once it is complete.
+def output_file(output: str | None, inputs: Iterable[str | Path | None]) -> Path | None:
+    """The file to make or replace, or None for standard output, a pipe or a device.
 
     `inputs` are all the files and folders that the command reads, models included.
     """
     if output is None or output == "-":
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
+        return None
     given = Path(output)
     if given.is_dir():
         raise WhowroteError(f"the output {output} is a folder; name a file")
-    if given.exists() and not given.is_file():  # A pipe or a device.
-        with given.open("wb") as stream:
-            yield stream
-        return
+    if given.exists() and not given.is_file():
+        return None
     target = given.resolve()
     if not target.parent.is_dir():
         raise WhowroteError(f"cannot write {output}: its folder does not exist")
     if target.exists() and _is_an_input(target, [name for name in inputs if name is not None]):
         raise WhowroteError(f"the output {output} is also an input; choose another name")
-    partial = target.with_name(f".whowrote-{uuid.uuid4().hex}.partial")
-    try:
-        with partial.open("xb") as stream:
-            if target.exists():
-                shutil.copymode(target, partial)
+    return target
+
+
+@contextmanager
+def binary_output(output: str | None, inputs: Iterable[str | Path | None]) -> Iterator[BinaryIO]:
+    """Open standard output, or a file that takes the name `output` once it is complete."""
+    if output is None or output == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    if (target := output_file(output, inputs)) is None:
+        with Path(output).open("wb") as stream:
             yield stream
-        partial.replace(target)
+        return
+    partial = target.with_name(f".whowrote-{os.urandom(16).hex()}.partial")
+    with exiting_on_termination():
+        try:
+            with partial.open("xb") as stream:
+                if target.exists():
+                    shutil.copymode(target, partial)
+                yield stream
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def exiting_on_termination() -> Iterator[None]:
+    """Let SIGTERM unwind the stack, as Ctrl-C does, so that files and workers are tidied up."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
     finally:
-        partial.unlink(missing_ok=True)
+        signal.signal(signal.SIGTERM, before)
 
 
 @contextmanager

@@ -3,13 +3,11 @@
 import io
 from typing import BinaryIO
 
-import chardet
-
 from whowrote.errors import WhowroteError
 
 # With every code page on offer, short English and Spanish texts are taken for Central European.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "mac-roman", "cp1251", "koi8-r"),
 )
 _SAMPLE_BYTES = 4_000_000
@@ -23,10 +21,15 @@ def open_text(stream: BinaryIO, errors: str = "replace") -> io.TextIOWrapper:
 
 
 def encoding_of(sample: bytes) -> str:
-    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)
+    import chardet
+
+    found = chardet.detect(
+        sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS, prefer_superset=False
+    )
     if found["encoding"] is None:
         raise WhowroteError("the file holds binary data, not text")
-    return found["encoding"]
+    # What follows an ASCII sample is likeliest UTF-8, and shows if it is not.
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
 
 def mend_surrogates(text: str) -> str:

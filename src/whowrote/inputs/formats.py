@@ -1,7 +1,7 @@
 """Which reader a file needs. A reader's module, and so its library, is imported when met."""
 
 from whowrote.errors import WhowroteError
-from whowrote.inputs.sources import Source
+from whowrote.inputs.sources import CODECS, Source
 
 ZIP = "zip"
 PROSE = {
@@ -18,12 +18,14 @@ TABLES = {
     **dict.fromkeys(("xlsx", "xlsm"), "xlsx"),
     **dict.fromkeys(("parquet", "pq"), "parquet"),
 }
+TEXT_TABLES = ("delimited", "json")  # These may be compressed.
 
 _SAVE_AS = {
     **dict.fromkeys(("doc", "pages", "wps", "wpd"), "save it as .docx or PDF"),
     **dict.fromkeys(("xls", "numbers", "ods"), "save it as .xlsx or CSV"),
     **dict.fromkeys(("ppt", "pptx", "odp", "key", "epub"), "save it as PDF"),
-    **dict.fromkeys(("gz", "bz2", "xz", "zst", "tar", "tgz", "7z", "rar"), "unpack it first"),
+    **dict.fromkeys(("bz2", "xz", "tar", "tgz", "7z", "rar"), "unpack it first"),
+    **dict.fromkeys(CODECS, "unpack it first, or name a table as in rows.jsonl.gz or rows.csv.zst"),
     **dict.fromkeys(
         ("png", "jpg", "jpeg", "heic", "gif", "tif", "tiff", "webp"),
         "it is an image, so run text recognition (OCR) on it first",
@@ -43,6 +45,8 @@ def format_of(source: Source) -> str:
         return "rtf"
     if head.startswith(b"PAR1\x15"):
         return "parquet"
+    if head and TABLES.get(source.inner_suffix) in TEXT_TABLES:
+        suffix = source.inner_suffix
     if suffix in _SAVE_AS:
         raise WhowroteError(f".{suffix} files are not supported: {_SAVE_AS[suffix]}")
     if head.startswith(_OLD_OFFICE_MAGIC):

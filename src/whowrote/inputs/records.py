@@ -24,6 +24,10 @@ class Row:
     error: str | None = None
     sheet: str | None = None  # Set where a workbook has several tables.
     warnings: tuple[str, ...] = ()
+    # Parquet's kept cells as an Arrow batch and an index into it: not all have a Python value.
+    stored: tuple[Any, int] | None = field(default=None, compare=False, repr=False)
+    # The share of the table read with this row, where the place in the file does not tell.
+    share: float | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def failed(cls, position: int, cause: str, sheet: str | None = None) -> "Row":

@@ -14,7 +14,10 @@ from whowrote.errors import WhowroteError
 from whowrote.inputs.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, check_bytes
 
 STANDARD_INPUT = "-"
-_LITTER = frozenset({"__macosx", "thumbs.db", "desktop.ini", "icon\r"})
+CODECS = {"gz": "gzip", "zst": "zstd", "zstd": "zstd"}
+_LITTER = frozenset(
+    {"__macosx", "thumbs.db", "desktop.ini", "icon\r", "_success", "_metadata", "_common_metadata"}
+)
 
 
 @dataclass
@@ -39,9 +42,12 @@ class Source:
 
     @property
     def suffix(self) -> str:
-        """The extension in lower case; none for a name such as "J. Smith" or "draft.2"."""
-        match = re.search(r"\.([a-z][a-z0-9]{0,7}|7z)\Z", self.name.lower())
-        return match[1] if match else ""
+        return _suffix(self.name)
+
+    @property
+    def inner_suffix(self) -> str:
+        """The extension under that of compression, if there is one: "jsonl" for "a.jsonl.gz"."""
+        return _suffix(self.name.rpartition(".")[0]) if self.suffix in CODECS else self.suffix
 
     def check_size(self, limit: int) -> None:
         size = self.stream.seek(0, io.SEEK_END)
@@ -53,6 +59,12 @@ class Source:
         head = self.stream.read(count)
         self.stream.seek(0)
         return head
+
+
+def _suffix(name: str) -> str:
+    """The extension in lower case; none for a name such as "J. Smith" or "draft.2"."""
+    match = re.search(r"\.([a-z][a-z0-9]{0,7}|7z)\Z", name.lower())
+    return match[1] if match else ""
 
 
 @contextmanager

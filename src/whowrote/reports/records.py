@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from itertools import islice
@@ -12,11 +13,13 @@ from whowrote.reports.escaping import printable, spreadsheet_cell
 from whowrote.result import Result
 
 _PARQUET_ROWS = 4096
+_STRICT = json.JSONEncoder(allow_nan=False, check_circular=False)
+_SIGNED_NUMBER = re.compile(r"[+-][0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?")
 
 
 def json_line(record: Mapping[str, Any]) -> str:
     """Strict JSON on one line, with whatever could steer a terminal escaped."""
-    return json.dumps(record, allow_nan=False).replace("\x7f", "\\u007f") + "\n"
+    return _STRICT.encode(record).replace("\x7f", "\\u007f") + "\n"
 
 
 def write_jsonl(records: Iterable[Mapping[str, Any]], out: TextIO) -> None:
@@ -27,14 +30,16 @@ def write_csv(records: Iterable[Mapping[str, Any]], out: TextIO, columns: Iterab
     """Lists and mappings become JSON, and no cell can become a formula."""
     columns = list(columns)
     writer = csv.writer(out)
-    writer.writerow(map(_cell, columns))
-    writer.writerows([_cell(record.get(column)) for column in columns] for record in records)
+    writer.writerow(map(csv_cell, columns))
+    writer.writerows([csv_cell(record.get(column)) for column in columns] for record in records)
 
 
-def _cell(value: Any) -> Any:
+def csv_cell(value: Any) -> Any:
     if isinstance(value, list | dict):
-        return json.dumps(value, allow_nan=False) if value else None
-    return spreadsheet_cell(printable(value, keep="\n\t")) if isinstance(value, str) else value
+        return _STRICT.encode(value) if value else None
+    if not isinstance(value, str) or _SIGNED_NUMBER.fullmatch(value):
+        return value
+    return spreadsheet_cell(printable(value, keep="\n\t"))
 
 
 def result_columns(*, include_text: bool) -> list[str]:
@@ -42,9 +47,17 @@ def result_columns(*, include_text: bool) -> list[str]:
 
 
 def write_parquet(results: Iterable[Result], out: BinaryIO, *, include_text: bool) -> None:
-    """Ids become strings, as one run can mix row numbers and paths."""
-    import pyarrow as pa
     import pyarrow.parquet as pq
+
+    remaining = iter(results)
+    with pq.ParquetWriter(out, result_table([], include_text=include_text).schema) as writer:
+        while batch := list(islice(remaining, _PARQUET_ROWS)):
+            writer.write_table(result_table(batch, include_text=include_text))
+
+
+def result_table(results: Iterable[Result], *, include_text: bool) -> Any:
+    """An Arrow table. Ids become strings, as one run can mix row numbers and paths."""
+    import pyarrow as pa
 
     types = {
         "score": pa.float64(),
@@ -60,7 +73,5 @@ def write_parquet(results: Iterable[Result], out: BinaryIO, *, include_text: boo
     }
     columns = result_columns(include_text=include_text)
     schema = pa.schema([(column, types.get(column, pa.string())) for column in columns])
-    records = (result.to_dict() | {"id": str(result.id)} for result in results)
-    with pq.ParquetWriter(out, schema) as writer:
-        while batch := list(islice(records, _PARQUET_ROWS)):
-            writer.write_table(pa.Table.from_pylist(batch, schema))
+    records = [result.to_dict() | {"id": str(result.id)} for result in results]
+    return pa.Table.from_pylist(records, schema)

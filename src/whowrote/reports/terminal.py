@@ -1,8 +1,7 @@
 """Scan results for a reader at a terminal."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
-from typing import TextIO
+from collections.abc import Iterator
 
 import click
 
@@ -23,23 +22,21 @@ _MOST_PASSAGES = 10
 _QUOTED_WORDS = 5
 
 
-def write_terminal(
-    results: Iterable[Result], out: TextIO, *, fpr: float, include_text: bool
-) -> None:
-    """The results carry their texts, from which passages are quoted."""
-    tally = Tally()
-    for result in results:
-        tally.add(result)
-        if result.error is None:  # Errors go to standard error, whatever the format.
-            click.echo(describe(result), out)
-            if include_text and result.text:
-                click.echo(textwrap.indent(printable(result.text, keep="\n\t"), "    "), out)
-            click.echo(file=out)
+def result_block(result: Result, *, include_text: bool) -> str:
+    """The result carries its text, from which passages are quoted."""
+    if result.error is not None:  # Errors go to standard error, whatever the format.
+        return ""
+    lines = [describe(result)]
+    if include_text and result.text:
+        lines.append(textwrap.indent(printable(result.text, keep="\n\t"), "    "))
+    return "\n".join(lines) + "\n\n"
+
+
+def closing_block(tally: Tally, fpr: float) -> str:
     closing = [tally.counts_sentence()] if tally.total > 1 else []
     closing += [tally.chance_sentence(fpr)] if tally.judged > 1 else []
     closing += [CAUTION] if tally.judged else []
-    for sentence in closing:
-        click.echo(textwrap.fill(sentence, _WIDTH), out)
+    return "".join(textwrap.fill(sentence, _WIDTH) + "\n" for sentence in closing)
 
 
 def describe(result: Result) -> str:

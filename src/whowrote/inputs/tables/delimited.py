@@ -36,7 +36,7 @@ def read(source: Source, columns: Columns) -> Iterator[Row]:
             if isinstance(cells, str):
                 yield Row.failed(position, cells)
             elif not is_blank(cells):
-                yield _row(position, cells, header)
+                yield _row(position, cells, header, columns)
 
 
 def _choose_delimiter(head: list[str], delimiters: str, columns: Columns) -> tuple[str, Header]:
@@ -93,7 +93,7 @@ def _records(lines: Iterable[str], delimiter: str, padded: bool) -> Iterator[lis
                 yield cause
 
 
-def _row(position: int, cells: list[str], header: Header) -> Row:
+def _row(position: int, cells: list[str], header: Header, columns: Columns) -> Row:
     count = len(header.names)
     if len(cells) != count and (any(header.names[len(cells) :]) or not is_blank(cells[count:])):
         return Row.failed(
@@ -103,4 +103,4 @@ def _row(position: int, cells: list[str], header: Header) -> Row:
         )
     if any(map(has_bad_bytes, cells)):
         return Row.failed(position, BAD_BYTES)
-    return Row(position, header.values(cells))
+    return Row(position, header.values(cells, columns))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from whowrote.inputs.columns import Columns
+from whowrote.inputs.columns import Columns, free_name
 
 SEARCHED_ROWS = 100
 _LONGEST_NAME = 60
@@ -20,12 +20,17 @@ class Header:
     def width(self) -> int:
         return sum(map(bool, self.names))
 
-    def values(self, cells: Sequence[Any]) -> dict[str, Any]:
-        """Cells by column name. Of two columns with one name, the first is kept."""
+    def values(self, cells: Sequence[Any], columns: Columns) -> dict[str, Any]:
+        """Cells by column name. Of two columns with one name, the first has it."""
         values: dict[str, Any] = {}
         for index, name in enumerate(self.names):
             if name:
                 values.setdefault(name, cells[index] if index < len(cells) else "")
+        if columns.kept == "all" and len(cells) > len(values):
+            for index, cell in enumerate(cells):
+                name = self.names[index] if index < len(self.names) else ""
+                if (not name or name in self.names[:index]) and not is_blank([cell]):
+                    values[free_name(f"column_{index + 1}", values)] = cell
         return values
 
 

@@ -1,5 +1,6 @@
 """JSON and JSON Lines, told apart by content because each is often given the other's name."""
 
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -9,7 +10,7 @@ from typing import Any
 from whowrote.errors import WhowroteError
 from whowrote.inputs.columns import Columns
 from whowrote.inputs.decoding import mend_surrogates, open_text
-from whowrote.inputs.limits import MAX_FILE_BYTES
+from whowrote.inputs.limits import MAX_FILE_BYTES, check_bytes
 from whowrote.inputs.records import Row
 from whowrote.inputs.sources import Source
 from whowrote.inputs.tables.header import SEARCHED_ROWS
@@ -20,19 +21,27 @@ _DECODER = json.JSONDecoder(strict=False)  # A raw tab in a string has only one 
 
 
 def read(source: Source, columns: Columns) -> Iterator[Row]:
-    with open_text(source.stream, KEEP_BAD_BYTES) as text:
+    with _open(source) as text:
         head = list(islice(filter(str.strip, bounded_lines(text)), 2))
         text.seek(0)
-        if _is_json_lines(head, source.suffix):
+        if _is_json_lines(head, source.inner_suffix):
             rows = _line_rows(bounded_lines(text))
         else:
-            source.check_size(MAX_FILE_BYTES)
-            rows = _whole_file_rows(text.read(), columns)
+            content = text.read(MAX_FILE_BYTES + 1)
+            check_bytes(len(content), MAX_FILE_BYTES)
+            rows = _whole_file_rows(content, columns)
         # Records need not share their keys, so the first ones stand in for a header.
         first = list(islice(rows, SEARCHED_ROWS))
         if found := {name: None for row in first for name in row.values}:
             columns.check(found)
         yield from chain(first, rows)
+
+
+def _open(source: Source) -> io.TextIOWrapper:
+    if source.suffix == "json":
+        return open_text(source.stream, KEEP_BAD_BYTES)
+    # JSON Lines is Unicode. Guessing a code page from one stray byte would garble every row.
+    return io.TextIOWrapper(source.stream, json.detect_encoding(source.head(4)), KEEP_BAD_BYTES)
 
 
 def _is_json_lines(head: list[str], suffix: str) -> bool:
@@ -54,9 +63,9 @@ def _line_rows(lines: Iterable[str]) -> Iterator[Row]:
 
 
 def _whole_file_rows(text: str, columns: Columns) -> Iterator[Row]:
-    content = _parse(text, "line {0.lineno}, column {0.colno}")
-    for position, record in enumerate(_records(content, columns), 1):
-        yield _row(position, record)
+    records = _records(_parse(text, "line {0.lineno}, column {0.colno}"), columns)
+    for position, record in enumerate(records, 1):
+        yield _row(position, record, position / len(records))
 
 
 def _parse(text: str, place: str) -> Any:
@@ -99,9 +108,9 @@ def _records(content: Any, columns: Columns) -> list[Any]:
     return lists[0] if lists else [content]
 
 
-def _row(position: int, record: Any) -> Row:
+def _row(position: int, record: Any, share: float | None = None) -> Row:
     if isinstance(record, str):
-        return Row(position, {"text": record})
+        return Row(position, {"text": record}, share=share)
     if isinstance(record, dict):
-        return Row(position, record)
+        return Row(position, record, share=share)
     return Row.failed(position, "it is neither a JSON object nor a string")

@@ -10,15 +10,13 @@ from whowrote.inputs.limits import MAX_CHARACTERS
 _MAX_LINE = 6 * MAX_CHARACTERS
 # Text is decoded with this handler, so that a stray byte spoils one row only.
 KEEP_BAD_BYTES = "surrogateescape"
-BAD_BYTES = "it is not in the same encoding as the rest of the file"
+BAD_BYTES = "it is not in the file's encoding: save the file as UTF-8"
 
 
 def bounded_lines(text: io.TextIOWrapper) -> Iterator[str]:
     while line := text.readline(_MAX_LINE + 1):
         if len(line) > _MAX_LINE:
-            raise WhowroteError(
-                f"a line is over the limit of {_MAX_LINE:,} characters; the rest was not read"
-            )
+            raise WhowroteError(f"a line is over the limit of {_MAX_LINE:,} characters")
         yield line
 
 

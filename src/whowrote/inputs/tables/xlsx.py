@@ -44,17 +44,20 @@ def read(source: Source, columns: Columns) -> Iterator[Row]:
             columns.check(headers[title].names)
         notes = tuple(f"sheet {title!r} was not read: it lacks the columns" for title in others)
         for title in tables:
-            for row in _rows(book[title], headers[title], title if len(tables) > 1 else None):
+            sheet_name = title if len(tables) > 1 else None
+            for row in _rows(book[title], headers[title], sheet_name, columns):
                 yield replace(row, warnings=notes) if notes else row
                 notes = ()
 
 
-def _rows(sheet: Any, header: Header, title: str | None) -> Iterator[Row]:
+def _rows(sheet: Any, header: Header, title: str | None, columns: Columns) -> Iterator[Row]:
     for position, cells in enumerate(_cells(sheet), 1):
         if position > _LAST_ROW:
             raise WhowroteError(f"the file is damaged (a row lies past Excel's {_LAST_ROW:,})")
         if position > header.index + 1 and not is_blank(cells):
-            yield Row(position, header.values([_value(cell) for cell in cells]), sheet=title)
+            yield Row(
+                position, header.values([_value(cell) for cell in cells], columns), sheet=title
+            )
 
 
 def _cells(sheet: Any) -> Iterator[tuple[Any, ...]]:

@@ -1,0 +1,110 @@
+"""On a real Ray, which only `ray_session` starts: `ray start` would contact other hosts."""
+
+import ipaddress
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from builders import write_document
+from command import whowrote
+from samples import ESSAY
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="looks at processes and sockets")
+
+CLUSTER = """
+import os, sys
+from whowrote.batch.ray_session import ray_session
+with ray_session(None, 1) as ray:
+    address = ray.get_runtime_context().gcs_address
+    print(address, os.environ["RAY_AUTH_TOKEN"], file=sys.__stdout__, flush=True)
+    sys.stdin.read()
+"""
+
+
+@pytest.fixture(autouse=True)
+def ray_s_folder(monkeypatch):
+    """Short, since it holds sockets."""
+    monkeypatch.setenv("RAY_TMPDIR", folder := tempfile.mkdtemp())
+    yield
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def is_loopback(address):
+    ip = ipaddress.ip_address(address.ip)
+    return (getattr(ip, "ipv4_mapped", None) or ip).is_loopback
+
+
+def test_a_private_ray_loses_nothing_when_its_workers_are_killed(
+    corpus, start, wait_for_checkpoint, capfd
+):
+    corpus("in/a.jsonl", 3000), corpus("in/b.jsonl", 800, first=3000)
+    write_document(Path("in/c.docx"), [ESSAY])
+    scan = ["scan", "in", "--drop", "machine", "--workers", 2]
+    prelude = "from whowrote.batch import run; run._SAVE_SECONDS = -1"
+    process = start(*scan, "--engine", "ray", "-o", "ray.jsonl", prelude=prelude)
+    wait_for_checkpoint(process)
+    driver = psutil.Process(process.pid)
+    driver.suspend()  # So that the scan cannot end while we look.
+    titles, sockets = {}, driver.net_connections()
+    for child in driver.children(recursive=True):
+        try:
+            titles[child] = " ".join(child.cmdline())
+            sockets += child.net_connections()
+        except psutil.Error:
+            continue
+    workers = [
+        child
+        for child, title in titles.items()
+        if title.startswith("ray::") and ("Scanning" in title or "_read" in title)
+    ]
+    for worker in workers:
+        worker.kill()
+    was_unfinished = not Path("ray.jsonl").exists()
+    driver.resume()
+    assert process.wait() == 1
+    assert workers and was_unfinished
+    assert sockets and all(is_loopback(end) for one in sockets for end in one[3:5] if end)
+    assert not any("dashboard.py" in title for title in titles.values())
+    local = whowrote(*scan, "-o", "local.jsonl")
+    assert Path("ray.jsonl").read_bytes() == Path("local.jsonl").read_bytes()
+    said = re.compile("^whowrote: .*", re.MULTILINE).findall
+    assert said(Path(process.log).read_text()) == said(local.stderr)
+    assert capfd.readouterr().out == ""
+
+
+def test_a_cluster_reads_shards_from_a_url(corpus, start, website):
+    corpus("in/a.jsonl", 90)
+    when = pa.array([1], pa.timestamp("ns"))
+    pq.write_table(pa.table({"text": [ESSAY], "when": when}), "in/b.parquet")
+    scan = ["scan", f"{website}/in/", "--keep-columns", "all"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", CLUSTER], cwd="/", **pipes) as cluster:
+        address, token = cluster.stdout.readline().split()
+        on_ray = ["--engine", "ray", "--address", address, "-o", "ray.parquet"]
+        process = start(*scan, *on_ray, RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=token)
+        assert process.wait() == 1, Path(process.log).read_text()
+    whowrote(*scan, "-o", "local.parquet")
+    assert pq.read_table("ray.parquet").equals(pq.read_table("local.parquet"))
+
+
+def test_an_address_where_nothing_listens_is_refused_at_once(corpus, start):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        process = start("scan", corpus("in.jsonl", 9), "--engine", "ray", "--address", address)
+        assert process.wait() == 2
+    (line,) = Path(process.log).read_text().splitlines()
+    assert f"cannot join Ray at {address}" in line
+
+
+def test_ray_takes_no_pipe():
+    run = whowrote("scan", "-", "--engine", "ray", input="Words.")
+    assert (run.exit_code, "save it to a file" in run.stderr) == (2, True)
