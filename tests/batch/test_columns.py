@@ -154,6 +154,13 @@ def test_only_the_named_columns_are_kept(write_rows):
     assert "--keep-columns" in refused["error"]
 
 
+@pytest.mark.parametrize("depth", [32, 33, 900])
+def test_a_value_nested_too_deeply_costs_no_other_row(write_rows, depth):
+    deep = f'{{"text": "a", "x": {"[" * depth}1{"]" * depth}}}'
+    errors = as_parquet(write_rows("in.jsonl", [deep, {"text": "b"}]))["error"].to_pylist()
+    assert ("nested" in str(errors[0]), errors[1]) == (depth > 32, None)
+
+
 def test_a_damaged_kept_cell_costs_no_other_row():
     note = pa.array([b"a", b"\xff", b"c"]).view(pa.string())
     pq.write_table(pa.table({"text": list("abc"), "note": note}), "in.parquet")

@@ -142,7 +142,8 @@ def test_a_change_is_noticed(corpus, interrupt, what):
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     elif what == "the model":
         weights = load_file(model / "weights.safetensors")
-        save_file({name: one / 2 for name, one in weights.items()}, model / "weights.safetensors")
+        halved = {name: one / 2 for name, one in weights.items() if one.dtype.kind == "f"}
+        save_file(weights | halved, model / "weights.safetensors")
     else:
         scan.append("--include-text")
     assert f"afresh: {what} changed" in whowrote(*scan, "-o", "out.jsonl").stderr

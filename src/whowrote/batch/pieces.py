@@ -13,7 +13,7 @@ from whowrote.inputs import Document, Row
 from whowrote.inputs.columns import Kept, kept_columns
 from whowrote.inputs.documents import Reader
 from whowrote.inputs.failures import describe
-from whowrote.inputs.formats import PROSE, format_of
+from whowrote.inputs.formats import PROSE, ZIP, format_of
 
 
 class Position(NamedTuple):
@@ -74,7 +74,7 @@ def _entries(index: int, shard: Shard, reader: Reader) -> Iterator[_Entry]:
             before = os.fstat(source.stream.fileno()) if on_disk else None
             share = 0.0
             for number, (document, row) in enumerate(reader.read(source), 1):
-                if row is not None and row.share is not None:
+                if row is not None and row.share is not None and source.suffix != ZIP:
                     share = row.share
                 elif shard.size and number % 16 == 1:  # Asking is a system call.
                     share = source.stream.tell() / shard.size

@@ -20,6 +20,7 @@ _PRIVATE = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
 }
 _CONNECT_SECONDS = 10
+_STORE_BYTES_A_CORE = 50_000_000
 
 
 @contextmanager
@@ -63,6 +64,8 @@ def _start(ray: Any, cores: int | None, logs: dict[str, Any]) -> None:
             include_dashboard=False,
             num_cpus=cores,
             num_gpus=0,
+            # By default, readers run ahead until they have filled a share of all memory.
+            object_store_memory=_STORE_BYTES_A_CORE * max(cores or os.cpu_count() or 1, 4),
             resources={"TPU": 0},  # A TPU that is found is looked up at Google's metadata address.
             **logs,
         )

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from whowrote.batch.unfinished import Unfinished
 
 _SAVE_SECONDS = 1.0
+_SLOW_ASSEMBLY_BYTES = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,8 @@ class Run:
     def _assemble(
         self, encoding: SpooledEncoding, spool: BinaryIO, out: BinaryIO, state: Checkpoint
     ) -> None:
+        if state.size > _SLOW_ASSEMBLY_BYTES:
+            self.say("all is scanned; putting the output together")
         notes: set[str] = set()
         encoding.assemble(spool, out, notes)
         for note in sorted(notes - state.notes):

@@ -9,7 +9,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 model_option = click.option(
-    "--model", metavar="DIR", help="A model's folder.  [default: the bundled model]"
+    "--model", metavar="DIR", help="A model's folder, or thorough.  [default: the bundled model]"
 )
 fpr_option = click.option(
     "--fpr",

@@ -74,7 +74,7 @@ class Reader:
     def _read_table(self, source: Source, file_format: str) -> Iterator[tuple[Document, Row]]:
         text_names = TEXT_COLUMNS if self.text_column is None else (self.text_column,)
         id_name = self.id_column or "id"
-        options = {text_names: "--text-column"}
+        options: dict[tuple[str, ...], str] = {text_names: "--text-column"}
         if self.id_column:
             options.setdefault((id_name,), "--id-column")
         for name in () if self.kept == "all" else self.kept:

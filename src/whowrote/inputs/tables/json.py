@@ -17,6 +17,7 @@ from whowrote.inputs.tables.header import SEARCHED_ROWS
 from whowrote.inputs.tables.lines import BAD_BYTES, KEEP_BAD_BYTES, bounded_lines, has_bad_bytes
 
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_MAX_KEPT_DEPTH = 32  # Arrow and Parquet hold little more.
 _DECODER = json.JSONDecoder(strict=False)  # A raw tab in a string has only one meaning.
 
 
@@ -30,6 +31,8 @@ def read(source: Source, columns: Columns) -> Iterator[Row]:
             content = text.read(MAX_FILE_BYTES + 1)
             check_bytes(len(content), MAX_FILE_BYTES)
             rows = _whole_file_rows(content, columns)
+        if columns.kept:
+            rows = map(_unless_too_deep, rows)
         # Records need not share their keys, so the first ones stand in for a header.
         first = list(islice(rows, SEARCHED_ROWS))
         if found := {name: None for row in first for name in row.values}:
@@ -89,6 +92,17 @@ def _mended(value: Any) -> Any:
     if isinstance(value, dict):
         return {mend_surrogates(key): _mended(item) for key, item in value.items()}
     return value
+
+
+def _unless_too_deep(row: Row) -> Row:
+    level: list[Any] = [row.values]
+    for _ in range(_MAX_KEPT_DEPTH + 1):
+        inside = (one.values() if type(one) is dict else one for one in level)
+        if not (
+            level := [item for items in inside for item in items if type(item) in (dict, list)]
+        ):
+            return row
+    return Row.failed(row.position, f"a value is nested over the limit of {_MAX_KEPT_DEPTH} deep")
 
 
 def _records(content: Any, columns: Columns) -> list[Any]:
