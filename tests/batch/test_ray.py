@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -53,20 +54,16 @@ def test_a_private_ray_loses_nothing_when_its_workers_are_killed(
     wait_for_checkpoint(process)
     driver = psutil.Process(process.pid)
     driver.suspend()  # So that the scan cannot end while we look.
-    titles, sockets = {}, driver.net_connections()
+    titles, sockets = {}, []
     for child in driver.children(recursive=True):
-        try:
+        with suppress(psutil.Error):
             titles[child] = " ".join(child.cmdline())
-            sockets += child.net_connections()
-        except psutil.Error:
-            continue
-    workers = [
-        child
-        for child, title in titles.items()
-        if title.startswith("ray::") and ("Scanning" in title or "_read" in title)
-    ]
+    workers = [one for one, title in titles.items() if re.match("ray::.*(Scanning|_read)", title)]
     for worker in workers:
         worker.kill()
+    for one in [driver, *titles]:
+        with suppress(psutil.Error):
+            sockets += one.net_connections()
     was_unfinished = not Path("ray.jsonl").exists()
     driver.resume()
     assert process.wait() == 1

@@ -134,7 +134,7 @@ def test_a_full_disk(corpus, start, kind):
 @pytest.mark.parametrize("what", ["the input", "the model", "an option"])
 def test_a_change_is_noticed(corpus, interrupt, what):
     path, model = corpus("in.jsonl", 200), shutil.copytree(STORED_MODEL, Path("model"))
-    scan = ["scan", path, "--model", model, "--fpr", 0.25]
+    scan = ["scan", path, "--model", model]
     interrupt(*scan, "-o", "out.jsonl")
     if what == "the input":  # With its size and its date as they were.
         before = path.stat()

@@ -9,6 +9,8 @@ import pytest
 from command import json_lines, whowrote
 from samples import ESSAY, EXAMPLES, LINCOLN
 
+from whowrote import Detector, read_documents
+
 HOSTILE = ["=1+1", " @SUM(A1)", "\x1b[2Jcleared", "a\u202eb\x9b"]
 
 
@@ -42,6 +44,13 @@ def test_the_shell_gives_the_library_s_numbers_without_heavy_imports(bundled):
     imported = {line.split("|")[-1].strip() for line in run.stderr.splitlines()}
     assert "numpy" in imported
     assert not imported & {"torch", "sklearn", "scipy", "pandas", "pyarrow", "py3langid"}
+
+
+def test_a_model_that_cannot_support_the_default_rate_scans_as_in_the_library(table):
+    model = EXAMPLES.parent / "tests/stored/format-1/style"
+    results = Detector.load(model).scan_documents(read_documents(table))
+    run = whowrote("scan", table, "--model", model, "--format", "jsonl")
+    assert json_lines(run.stdout) == [result.to_dict() for result in results]
 
 
 def test_a_bad_input_gets_one_line_and_the_others_are_done(tmp_path):

@@ -30,6 +30,6 @@ class LocalEngine:
     def chunks(
         self, job: Job, shards: list[Shard], start: Position
     ) -> Generator[Chunk, None, None]:
-        scanner = Scanner(job, Detector(self.model, fpr=job.fpr, workers=1))
+        scanner = Scanner(job, Detector(self.model, fpr=job.asked_fpr, workers=1))
         workers = self.workers if self.model.method.uses_one_core else 1
         yield from map_in_order(scanner, cut(enumerate(shards), job.reader, start), workers)

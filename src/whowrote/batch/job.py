@@ -15,5 +15,7 @@ class Job:
     codec: str | None = None
     include_text: bool = False
     dropped: tuple[Verdict, ...] = ()
+    asked_fpr: float | None = None
     fpr: float
+    """The rate in force. Unasked, a model that cannot support the default takes another."""
     colour: bool = False

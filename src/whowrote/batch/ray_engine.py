@@ -115,7 +115,7 @@ class _ScanningActor:
 
     @cached_property
     def _scanner(self) -> Scanner:
-        detector = Detector.load(self._source, fpr=self._job.fpr, workers=1)
+        detector = Detector.load(self._source, fpr=self._job.asked_fpr, workers=1)
         if detector.model.fingerprint != self._fingerprint:
             raise WhowroteError("the model's files differ from those where the scan was started")
         return Scanner(self._job, detector)

@@ -115,6 +115,7 @@ def command(
         codec=codec,
         include_text=include_text,
         dropped=dropped,
+        asked_fpr=fpr,
         fpr=detector.fpr,
         colour=on_terminal,
     )
