@@ -19,6 +19,7 @@ _TABLE_SIZE = 1 << 17
 _SPLICES = 1500
 _MOST_ROWS_A_SOURCE = {"human": 400, "machine": 300}
 _MOST_ROWS_OF_A_RARE_KIND = 900
+_MOST_TWINS = 2000
 _PROFILE_SCALE, _NGRAM_SCALE = 0.3, 0.5
 # The head is fitted on balanced classes. In use, most texts are plainly one side's.
 PRIOR = {"human": 1.5, "machine": 1.0}
@@ -31,8 +32,10 @@ def kinds_rows(rows: pd.DataFrame, seed: int) -> pd.DataFrame:
     """
     # Condensed reviews would teach that any machine-written review is a polished one.
     rows = rows[rows.variant != "condense"].sample(frac=1, random_state=seed)
+    rows["label"] = rows.label.mask(rows.domain == "disguised", "machine_humanized")
     most = rows.label.map(_MOST_ROWS_A_SOURCE).fillna(_MOST_ROWS_OF_A_RARE_KIND)
-    sample = rows[(rows.groupby(["source", "label"]).cumcount() < most) | (rows.source == "twins")]
+    most = most.mask(rows.source == "twins", _MOST_TWINS)
+    sample = rows[rows.groupby(["source", "label"]).cumcount() < most]
     rng, made = random.Random(seed), []
     for turn, (human, machine, other) in enumerate(pairs(rows, _SPLICES, rng)):
         continued = [rng.randint(40, 200), rng.randint(80, 250)]

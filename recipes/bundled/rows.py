@@ -17,6 +17,8 @@ _ARTEFACTS = [
     for pattern, replacement in [
         (r" (n't|'(?:s|re|ve|ll|d|m))\b", r"\1"),
         (r"@([A-Z]+)\d+", lambda mask: _NAME_MASKS.get(mask[1], "")),
+        (r"\b(?:(?:FIRST|LAST)_NAME|CITY|STATE|PLACE|UNIVERSITY)\b", "Davis"),
+        (r"\b(?:AGE|BIRTH_DATE)\b", "20"),
         (r"Â|â€.?|URL_\d+|pic\.twitter\S*|\(\s*\)|\[(?:Your|Insert|Recipient)[^\]]{0,30}\]", ""),
         (r"\b(?:NIH|NINDS|18F|GSA|RFCs?|rust-lang|HollywoodLife)\b|@x(?:math|cite)\d*", ""),
         (r"\b(?:Title|Abstract|Question|Answer|Assistant) ?: ", ""),
@@ -29,22 +31,23 @@ _ARTEFACTS = [
 ]
 
 
-def read_rows(folder: Path, **only: str) -> pd.DataFrame:
-    """The English rows of a folder of the corpus, with their normalised text as `prose`."""
-    filters = [(column, "==", value) for column, value in {"language": "en", **only}.items()]
+def read_rows(folder: Path, language: str, **only: str) -> pd.DataFrame:
+    """The rows of one language in a folder of the corpus, with their normalised text as `prose`."""
+    only["language"] = language
+    filters = [(column, "==", value) for column, value in only.items()]
     files = sorted(folder.glob("*.parquet"))
     if not files:
         raise SystemExit(f"there are no Parquet files in {folder}")
     return _with_prose(pd.concat(pd.read_parquet(file, filters=filters) for file in files))
 
 
-def training_rows(corpus: Path) -> pd.DataFrame:
+def training_rows(corpus: Path, language: str) -> pd.DataFrame:
     twins = pd.concat(
         pd.read_json(file, lines=True).assign(domain=file.stem)
-        for file in sorted(TWINS.glob("en/*.jsonl"))
-    ).assign(label="machine", source="twins", split="train", language="en")
+        for file in sorted((TWINS / language).glob("*.jsonl"))
+    ).assign(label="machine", source="twins", split="train", language=language)
     twins["group"] = [f"twin-{number}" for number in range(len(twins))]
-    rows = read_rows(corpus / "train")
+    rows = read_rows(corpus / "train", language)
     added = pd.concat([twins, _machine_passages(rows)])
     rows = pd.concat([rows, _with_prose(added)], ignore_index=True)
     rows["prose"] = rows.prose.map(_without_artefacts)

@@ -22,6 +22,8 @@ _BASE_MODELS = (
     "|llama-(?:2-)?13b$|llama-3-8b$|gemma-7b$|^davinci"
 )
 _SOURCES_OF_SEVERAL_GENRES = ["biscope", "detectgpt_family", "detectrl", "raidar", "twins"]
+# The twins are of one generator, but nothing else shows a model that was told to sound human.
+_TWINS, _DISGUISED_TWINS = 0.6, 4
 _TOPICS = 100
 _MOST_TOPIC_BOOST = 6
 
@@ -31,7 +33,8 @@ def usable(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[rows.label.isin(_BY_LABEL) & ~rows.variant.str.contains("minimal change")]
 
 
-def row_weights(rows: pd.DataFrame, seed: int) -> np.ndarray:
+def row_weights(rows: pd.DataFrame) -> np.ndarray:
+    """The rows need a `topic`."""
     genre = rows.domain.where(rows.source.isin(_SOURCES_OF_SEVERAL_GENRES), "")
     cell_size = rows.groupby([rows.source, rows.label, genre]).label.transform("size")
     weights = (
@@ -41,16 +44,17 @@ def row_weights(rows: pd.DataFrame, seed: int) -> np.ndarray:
         * np.where(rows.generator.str.contains(_BASE_MODELS), 0.15, 1)
         * np.where(rows.variant.str.contains("character|word"), 0.3, 1)  # Made-up typos.
         * np.where(rows.writer == "non-native", 3, 1)
+        * np.where(rows.source == "twins", _TWINS, 1)
+        * np.where(rows.domain == "disguised", _DISGUISED_TWINS, 1)
     )
     machine = rows.label != "human"
     weights /= weights.groupby(machine).transform("sum")
-    topics = _topics(rows.prose, seed)
-    topic_weight = weights.groupby(topics).transform("sum")
-    side_weight = weights.groupby([topics, machine]).transform("sum")
+    topic_weight = weights.groupby(rows.topic).transform("sum")
+    side_weight = weights.groupby([rows.topic, machine]).transform("sum")
     return (weights * np.minimum(topic_weight / 2 / side_weight, _MOST_TOPIC_BOOST)).to_numpy()
 
 
-def _topics(prose: pd.Series, seed: int) -> np.ndarray:
+def topics(prose: pd.Series, seed: int) -> np.ndarray:
     openings = prose.str[:1000]
     clusters = make_pipeline(
         TfidfVectorizer(max_df=0.04, max_features=20_000, sublinear_tf=True, dtype=np.float32),

@@ -5,7 +5,7 @@ import signal
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from functools import cache
 from itertools import chain
 from typing import Any, TypeVar
@@ -15,9 +15,10 @@ from whowrote.errors import WhowroteError
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-_ALONE_SECONDS = 0.2
+_ALONE_SECONDS = 0.05
+_START_SECONDS = 0.3  # About what a worker needs.
 _MOST_DEFAULT_WORKERS = 8  # One process reads and writes for all of them.
-_ITEMS_A_WORKER = 3
+_ITEMS_A_WORKER = 2
 _MOST_IN_HAND = 8
 _IDLE_SECONDS = 30  # After which a worker ends, even one whose parent was killed.
 _work_of_this_process: Callable[[Any], Any]
@@ -28,9 +29,10 @@ def map_in_order(
 ) -> Iterator[Outcome]:
     """Like `map`, with at most a few items in hand. `work` is copied to each worker once."""
     remaining, busy = iter(items), 0.0
-    for item in remaining:
+    for done, item in enumerate(remaining):
         if busy > _ALONE_SECONDS and (count := workers or _default_workers()) > 1:
-            yield from _map_in_processes(work, chain([item], remaining), count)
+            slow = busy / max(done, 1) > _START_SECONDS
+            yield from _map_in_processes(work, chain([item], remaining), count, slow)
             return
         started = time.thread_time()
         outcome = work(item)
@@ -50,9 +52,12 @@ def _default_workers() -> int:
 
 
 def _map_in_processes(
-    work: Callable[[Item], Outcome], items: Iterator[Item], workers: int
+    work: Callable[[Item], Outcome], items: Iterator[Item], workers: int, slow: bool
 ) -> Iterator[Outcome]:
-    """This process is one of the workers: it takes an item itself when the others have enough."""
+    """This process is one of the workers: it takes an item itself when the others have enough.
+
+    Only `slow` items are worth queueing for a worker that is still starting.
+    """
     # Unlike multiprocessing, loky neither forks nor runs the caller's script again.
     import cloudpickle
     from loky import ProcessPoolExecutor
@@ -61,14 +66,18 @@ def _map_in_processes(
     pool = ProcessPoolExecutor(
         others,
         timeout=_IDLE_SECONDS,
-        initializer=_take_on,
-        initargs=(cloudpickle.dumps(work),),  # As bytes, so that we do not wait for its imports.
+        # As bytes, which a new process takes off our hands before it imports anything of ours.
+        initializer=pickle.loads,
+        initargs=(cloudpickle.dumps(_Assignment(work)),),
         env={"OPENBLAS_NUM_THREADS": "1"},
     )
+    starter = ThreadPoolExecutor(1)
+    ready = starter.submit(lambda: pool.submit(int).result())
     try:
         pending: deque[Future[Outcome]] = deque()
         for item in items:
-            if sum(not future.done() for future in pending) < _ITEMS_A_WORKER * others:
+            waiting = sum(not future.done() for future in pending)
+            if (slow or ready.done()) and waiting < _ITEMS_A_WORKER * others:
                 pending.append(pool.submit(_do, item))
             else:
                 pending.append(Future())
@@ -81,12 +90,23 @@ def _map_in_processes(
         raise WhowroteError("a worker process was killed, perhaps for lack of memory") from error
     finally:
         pool.shutdown(kill_workers=True)
+        starter.shutdown()
 
 
-def _take_on(pickled_work: bytes) -> None:
+class _Assignment:
+    """Unpickling it gives the process its work."""
+
+    def __init__(self, work: Callable[[Any], Any]) -> None:
+        self._work = work
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _take_on, (self._work,)
+
+
+def _take_on(work: Callable[[Any], Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     global _work_of_this_process
-    _work_of_this_process = pickle.loads(pickled_work)
+    _work_of_this_process = work
 
 
 def _do(item: Any) -> Any:

@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -87,6 +89,7 @@ class Pretrained:
         Only a model `to_fine_tune` may lack its head, or come as a `pytorch_model.bin`, from
         which torch's restricted reader takes tensors and nothing else.
         """
+        self._announce_download()
         model, report = self._load(
             kind,
             use_safetensors=None if to_fine_tune else True,
@@ -110,6 +113,17 @@ class Pretrained:
             if weights.data_ptr() % _ALIGNMENT:
                 weights.data = weights.data.clone()
         return model
+
+    def _announce_download(self) -> None:
+        if Path(self.name).is_absolute():
+            return
+        files = ["model.safetensors", "model.safetensors.index.json", "pytorch_model.bin"]
+        look_up = partial(huggingface_hub.try_to_load_from_cache, self.name, revision=self.revision)
+        if not any(isinstance(look_up(file), str) for file in files):
+            print(
+                f"whowrote: downloading {self.name} from Hugging Face, this once; no text is sent",
+                file=sys.stderr,
+            )
 
     def _load(self, kind: Any, **options: Any) -> Any:
         if not Path(self.name).is_absolute():

@@ -25,6 +25,7 @@ def test_workers_parse_documents_as_the_library_does(bundled, monkeypatch):
     Path("in/4.pdf").write_text("junk")
     expected = [result.to_dict() for result in bundled.scan_documents(read_documents("in"))]
     monkeypatch.setattr(parallel, "_ALONE_SECONDS", -1)
+    monkeypatch.setattr(parallel, "_START_SECONDS", -1)
     assert scanned("in", "--workers", 2) == expected
 
 

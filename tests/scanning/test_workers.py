@@ -9,6 +9,7 @@ from whowrote import Detector, WhowroteError, parallel
 @pytest.fixture(autouse=True)
 def every_job_is_long(monkeypatch):
     monkeypatch.setattr(parallel, "_ALONE_SECONDS", -1)
+    monkeypatch.setattr(parallel, "_START_SECONDS", -1)
 
 
 def test_workers_give_the_same_results_in_the_same_order():

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -28,6 +29,7 @@ def fit_calibration(
     writer_groups: Sequence[str] | None = None,
     min_words: int | None = None,
     machine_called_human: float = 0.1,
+    openings: bool = False,
     seed: int = 0,
 ) -> Calibration:
     """Score a window of every normalised text for each band of lengths that the text reaches.
@@ -35,6 +37,7 @@ def fit_calibration(
     In place of machine texts, an earlier calibration can supply the line below which a text is
     called human. `writer_groups` names each human text's group ("" for none): each sizeable
     group gets a limit of its own. `min_words` is 50 unless most of the texts are shorter.
+    With `openings`, each window starts where its text does.
     """
     lengths = np.array([count_words(text) for text in human_texts])
     if min_words is None and len(lengths):
@@ -50,28 +53,30 @@ def fit_calibration(
         edge for edge in _BAND_EDGES if edge > min_words and (lengths >= edge).sum() >= needed
     ]
     groups = np.array(writer_groups if writer_groups is not None else [UNGROUPED] * len(lengths))
-    rng = random.Random(seed)
+    cut = partial(_windows, rng=random.Random(seed), openings=openings)
     bands = []
     for low, high in zip(edges, [*edges[1:], None], strict=True):
-        scores = log_odds(_windows(human_texts, low, high, rng))
+        scores = log_odds(cut(human_texts, low, high))
         if isinstance(machine_texts, Calibration):
             human_below = machine_texts.band(low).human_below
         else:
-            windows = _windows(machine_texts, low, high, rng) or machine_texts
+            windows = cut(machine_texts, low, high) or machine_texts
             # Above zero the model itself finds a machine likelier.
             human_below = min(-upper_tail(np.sort(-log_odds(windows)), machine_called_human), 0.0)
         bands.append(Band(low, _by_group(scores, groups[lengths >= low].tolist()), human_below))
     return Calibration(_languages(human_texts), tuple(bands))
 
 
-def _windows(texts: Sequence[str], low: int, high: int | None, rng: random.Random) -> list[str]:
+def _windows(
+    texts: Sequence[str], low: int, high: int | None, rng: random.Random, openings: bool = False
+) -> list[str]:
     """Each text of `low` words or more, cut from a sentence's start to under `high` words."""
     windows = []
     for text in texts:
         words = count_words(text)
         if high is not None and words >= high:
             size = rng.randrange(low, high)
-            latest = len(text.rsplit(" ", size)[0])
+            latest = 0 if openings else len(text.rsplit(" ", size)[0])
             start = rng.choice([start for start in sentence_starts(text) if start <= latest])
             windows.append(" ".join(text[start:].split(" ", size)[:size]))
         elif words >= low:

@@ -11,7 +11,15 @@ FEWEST_SAMPLES = 8
 MOST_SAMPLES = 1_000_000
 _SAMPLES_PER_UNIT = 4
 _MOST_UNITS = 4_000  # The fit's matrix has the square of this many cells.
-_NEURAL_METHODS = {"transformer", "xlnet", "deberta-fpn", "binoculars", "fast-detectgpt", "gltr"}
+_NEURAL_METHODS = {
+    "fused",
+    "transformer",
+    "xlnet",
+    "deberta-fpn",
+    "binoculars",
+    "fast-detectgpt",
+    "gltr",
+}
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from whowrote.methods.base import Method
 # Name: module, class, and the extra that the module needs.
 _METHODS = {
     "style": ("style", "StyleMethod", "train"),
+    "fused": ("fused", "Fused", "transformers"),
     "tfidf-svm": ("tfidf_svm", "TfidfSvm", "train"),
     "ngram-lr": ("ngram_lr", "NgramLr", "train"),
     "char-mlp": ("characters", "CharMlp", "train"),

@@ -80,7 +80,7 @@ def _quotations(text: str) -> Iterator[Edit]:
 
 def _bare_code(text: str) -> Iterator[Edit]:
     """Paragraphs made mostly of code lines. Indenting alone is how many people type prose."""
-    if not any(hint in text for hint in _CODE_HINTS):
+    if not any(hint[-1] in text and hint in text for hint in _CODE_HINTS):
         return
     for paragraph in _PARAGRAPH.finditer(text):
         lines = paragraph[0].split("\n")

@@ -14,6 +14,7 @@ _INVISIBLE = re.compile(
 # Joiners belong in emoji and several scripts, and a byte-order mark at the very start.
 _HIDDEN_IN_LATIN = re.compile(f"[{_ZERO_WIDTH}](?<=[ -~\n].)|[\u200b\u2060]")
 _NOT_PLAIN = re.compile("[^ -~\n\t]")
+_PLAIN_BYTES = bytes(range(ord(" "), ord("~") + 1)) + b"\n\t"
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ACCENTED = re.compile("[^\u0300-\u036f][\u0300-\u036f]{1,4}")
 _LINE_END = re.compile("\r\n?")
@@ -45,23 +46,34 @@ _WORD = re.compile(r"[^\W\d_]+")
 def clean_characters(text: EditedText) -> list[str]:
     """Reduce the text to plain characters. Returns a warning for each disguise found."""
     warnings: list[str] = []
-    if not _NOT_PLAIN.search(text.text):
+    # Each step first looks at these few, which is far quicker than searching the text.
+    unusual = _unusual_characters(text.text)
+    if not unusual:
         return warnings
-    if _HIDDEN_IN_LATIN.search(text.text):
+    has_invisible = _INVISIBLE.search(unusual)
+    if has_invisible and _HIDDEN_IN_LATIN.search(text.text):
         warnings.append("invisible zero-width characters were ignored")
-    text.substitute(_LINE_END, "\n")
-    text.substitute(_INVISIBLE, "")
-    if _ACCENT.search(text.text):
+    if "\r" in unusual:
+        text.substitute(_LINE_END, "\n")
+    if has_invisible:
+        text.substitute(_INVISIBLE, "")
+    if _ACCENT.search(unusual):
         text.substitute(_ACCENTED, lambda letter: unicodedata.normalize("NFC", letter))
     text.apply(
         (match.start(), match.end(), plain)
         for match in _NOT_PLAIN.finditer(text.text)
         if (plain := _plain(match[0])) != match[0]
     )
-    if _FOREIGN.search(text.text) and (edits := _undisguised_words(text.text)):
+    has_foreign = _FOREIGN.search(_unusual_characters(text.text))
+    if has_foreign and (edits := _undisguised_words(text.text)):
         text.apply(edits)
         warnings.append("Cyrillic or Greek look-alike letters were read as Latin ones")
     return warnings
+
+
+def _unusual_characters(text: str) -> str:
+    rest = text.encode(errors="surrogatepass").translate(None, _PLAIN_BYTES)
+    return rest.decode(errors="surrogatepass")
 
 
 @lru_cache(maxsize=4096)

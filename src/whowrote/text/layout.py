@@ -24,7 +24,10 @@ _RULES = [
         (["--", "==", "__", "|", "~~"], r"^[-=_|:~ \t]{3,}$", ""),
         # Headings and list markers. A dash before a small letter may be a wrapped sentence's.
         (["#"], r"^[ \t]*#{1,6}(?=[ \t])", ""),
-        (["*", "`", "~~"], r"[*`]+|~~", ""),
+        # A pattern that opens with a plain character is searched for ten times as fast.
+        (["~~"], r"~~", ""),
+        (["*"], r"\*\**", ""),
+        (["`"], r"``*", ""),
         (["_"], r"(?<![^\W_])_+|(?<!_)_++(?![^\W_])", ""),
         (["|"], r"\|", " "),
         (["\n"], rf"\n(?:(?<=[.:!?\n]\n){_MARKER}|{_MARKER}(?=[ \t]++[A-Z]))", "\n"),
@@ -43,7 +46,7 @@ def flatten_layout(text: EditedText) -> None:
     """Leave one line of words and punctuation, parted by single spaces."""
     for cues, pattern, replacement in _RULES:
         for cue in cues:
-            if cue in text.text:
+            if cue[0] in text.text and cue in text.text:  # One character is quick to rule out.
                 text.substitute(pattern, replacement)
                 break
     if (opening := _FIRST_MARKER.match(text.text)) and opening[0]:

@@ -1,6 +1,7 @@
 """What the network is told about each token. Saved models depend on every detail here."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ SPREAD_LEVELS = 8
 _SPREADS = SPREAD_LEVELS**2
 _STOP, _EXCLAMATION, _QUESTION = Tokens.join([token_codes(". ! ?")]).words
 _INDEX_BITS = np.uint64(28)
+_BUCKET_SHIFT = np.uint64(16)
 _MEMORY = 128
 # 0 for no repeat within memory, else 1 to 7 by the doubling of the distance.
 _DISTANCE_LEVEL = np.array([0, *(min(d.bit_length(), 7) for d in range(1, _MEMORY + 1)), 0])
@@ -31,8 +33,18 @@ class Vocabulary:
 
     def rows(self, tokens: Tokens) -> Integers:
         """Each token's own row, or that of its ending."""
-        found = np.minimum(self.words.searchsorted(tokens.words), len(self.words) - 1)
-        return np.where(self.words[found] == tokens.words, SUFFIXES + found, tokens.suffixes)
+        words, (firsts, most_alike) = tokens.words, self._buckets
+        found = firsts.take((words >> _BUCKET_SHIFT).view(np.int64))
+        for _ in range(most_alike - 1):
+            found += self.words.take(found, mode="clip") < words
+        is_known = self.words.take(found, mode="clip") == words
+        return np.where(is_known, SUFFIXES + found, tokens.suffixes)
+
+    @cached_property
+    def _buckets(self) -> tuple[Integers, int]:
+        """Where each value of the hashes' high bits starts: far quicker than a binary search."""
+        sizes = np.bincount((self.words >> _BUCKET_SHIFT).view(np.int64), minlength=1 << 16)
+        return sizes.cumsum() - sizes, int(sizes.max())
 
 
 def fingerprints(ngrams: Codes) -> Integers:
@@ -45,8 +57,9 @@ def look_up_spread(table: NDArray[np.uint16], ngrams: Codes) -> Integers:
 
     It stands in for a language model: generated text keeps to phrases that many sources use.
     """
-    entries = table[slots(ngrams, len(table))].astype(np.int64)
-    return np.where(entries // _SPREADS == fingerprints(ngrams), entries % _SPREADS, 0)
+    entries = table.take(slots(ngrams, len(table)))
+    is_own = entries // _SPREADS == fingerprints(ngrams).astype(np.uint16)
+    return np.asarray((entries & (_SPREADS - 1)) * is_own, np.int64)
 
 
 def embedding_rows(tokens: Tokens, word_rows: Integers, spread: Integers) -> Integers:
@@ -63,7 +76,9 @@ def embedding_rows(tokens: Tokens, word_rows: Integers, spread: Integers) -> Int
         _places_in_sentence(tokens),
         word_rows,
     ]
-    return np.asarray(np.stack(features) + _OFFSETS)
+    rows = np.stack(features)
+    rows += _OFFSETS
+    return rows
 
 
 def _repeat_distances(tokens: Tokens) -> Integers:
@@ -74,10 +89,12 @@ def _repeat_distances(tokens: Tokens) -> Integers:
     order = keys.view(np.int64) & ((1 << int(_INDEX_BITS)) - 1)
     hashes = keys >> _INDEX_BITS
     distances = np.zeros(len(ngrams), np.int64)
-    distances[order[1:]] = np.diff(order) * (hashes[1:] == hashes[:-1])
+    repeats = np.flatnonzero(hashes[1:] == hashes[:-1])
+    later = order.take(repeats + 1)
+    distances[later] = later - order.take(repeats)
     by_order = distances.reshape(tokens.ngrams.shape)
     in_own_text = by_order <= tokens.positions
-    return np.asarray(_DISTANCE_LEVEL[np.minimum(by_order, _MEMORY + 1) * in_own_text])
+    return np.asarray(_DISTANCE_LEVEL.take(by_order * in_own_text, mode="clip"))
 
 
 def _places_in_sentence(tokens: Tokens) -> Integers:

@@ -10,6 +10,7 @@ from whowrote.methods.base import Floats, Integers, Training
 from whowrote.methods.style.features import Vocabulary, embedding_rows
 from whowrote.methods.style.linear import fit_linear
 from whowrote.methods.style.network import train_network
+from whowrote.methods.style.noise import with_slips
 from whowrote.methods.style.settings import StyleSettings
 from whowrote.methods.style.spread import Spread, widest_words
 from whowrote.methods.style.tokens import SUFFIXES, Codes, Tokens
@@ -19,16 +20,15 @@ from whowrote.methods.style.windows import Corpus, Windows
 _BATCH_TOKENS = 4096
 _LEAST_STEPS = 40
 _MOST_LINEAR_TOKENS = 60_000_000
-_MOST_TABLE_BITS = 22
 _COMMON_WORDS = 150
-_HIDDEN_SHARE = 0.15
+_HIDDEN_SHARE = 0.6
 _LOGIT_DEVIATION = 4.0
 
 
 def fit_weights(training: Training, settings: StyleSettings) -> Weights:
     classes = training.classes
     corpus = Corpus.of(training, classes.index(HUMAN) if HUMAN in classes else 0)
-    table_size = 1 << min(corpus.size.bit_length() + 3, _MOST_TABLE_BITS)
+    table_size = 1 << min(corpus.size.bit_length() + 3, settings.table_bits)
     steps = max(round(settings.epochs * corpus.size / _BATCH_TOKENS), _LEAST_STEPS)
     ranked_words = widest_words(corpus, settings.vocabulary)
     vocabulary = Vocabulary(np.sort(ranked_words))
@@ -36,9 +36,9 @@ def fit_weights(training: Training, settings: StyleSettings) -> Weights:
 
     def batch_of_step(step: int) -> tuple[Windows, Integers]:
         rng = np.random.default_rng([training.seed, step])
-        windows = corpus.draw(step, _BATCH_TOKENS, rng)
+        windows = with_slips(corpus.draw(step, _BATCH_TOKENS, rng), rng)
         tokens = windows.tokens
-        # Hiding some content words keeps the network from leaning on the topic.
+        # Hiding content words keeps the network off the topic, and unlike the linear model.
         hidden = rng.random(len(tokens.codes)) < _HIDDEN_SHARE
         hidden[hidden] = ~np.isin(tokens.words[hidden], ranked_words[:_COMMON_WORDS])
         word_rows = np.where(hidden, tokens.suffixes, vocabulary.rows(tokens))
@@ -47,7 +47,7 @@ def fit_weights(training: Training, settings: StyleSettings) -> Weights:
     rng = np.random.default_rng(training.seed)
     linear_turns = range(min(steps, _MOST_LINEAR_TOKENS // _BATCH_TOKENS))
     linear = fit_linear(
-        [corpus.draw(turn, _BATCH_TOKENS, rng) for turn in linear_turns],
+        [with_slips(corpus.draw(turn, _BATCH_TOKENS, rng), rng) for turn in linear_turns],
         table_size // 2,
         training.seed,
     )

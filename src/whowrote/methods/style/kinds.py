@@ -31,8 +31,9 @@ class KindsHead:
 
     def logits(self, scored: Scored) -> Floats:
         places, value = ngram_features(scored, len(self.kinds_ngrams))
-        wording = value * np.einsum("tk->k", self._ngrams.take(places, axis=0))[: len(KINDS)]
-        return np.asarray(profile(scored) @ self.kinds_profile + wording + self.kinds_bias)
+        wording = np.full(len(places), value, np.float32).dot(self._ngrams.take(places, axis=0))
+        logits: Floats = profile(scored).dot(self.kinds_profile) + wording[: len(KINDS)]
+        return logits + self.kinds_bias
 
     @cached_property
     def _ngrams(self) -> Singles:
@@ -43,11 +44,11 @@ class KindsHead:
 def profile(scored: Scored) -> Floats:
     """The network's mean state, and how its logits run from the text's start to its end."""
     count = len(scored.network)
-    sums = scored.network[:, 0].cumsum(dtype=np.float64)
+    sums = scored.network[:, 0].astype(np.float64).cumsum()
     ends = [step * count // _STRETCHES for step in range(_STRETCHES + 1)]
     edges = [sums.item(end - 1) if end else 0.0 for end in ends]
     course = [(after - before) * _STRETCHES / max(count, 1) for before, after in pairwise(edges)]
-    return np.concatenate([scored.states, course + sorted(course)])
+    return np.array(scored.states.tolist() + course + sorted(course))
 
 
 def ngram_features(scored: Scored, table_size: int) -> tuple[Integers, float]:

@@ -44,5 +44,5 @@ def _scales(first: Integers, second: Integers) -> NDArray[np.float32]:
     uses = first + second
     rarity = np.log(1.5 * (uses.max() + 1) / (uses + 1))
     lean = np.abs(np.log((second + 5) / second.sum() / ((first + 5) / first.sum()))) + 0.2
-    scales = np.sqrt(rarity * lean) * (uses >= _LEAST_USES)
+    scales = rarity * lean * (uses >= _LEAST_USES)
     return np.asarray(scales / np.sqrt(np.average(scales**2, weights=uses)), np.float32)

@@ -20,7 +20,7 @@ from whowrote.methods.style.tokens import (
     token_starts,
     tokens_before,
 )
-from whowrote.methods.style.weights import Scored, Weights, length_scale
+from whowrote.methods.style.weights import Scored, Weights, length_scale, token_share
 
 
 class StyleMethod(Method):
@@ -58,14 +58,7 @@ class StyleMethod(Method):
         return Evidence(scored.total[:, 0], length_scale, partial(tokens_before, text), kinds)
 
     def contributions(self, text: str) -> Contributions:
-        (scored,) = self.score([text])
-        starts, ends = token_starts(text), token_ends(text)
-        index = np.arange(len(starts))
-        firsts = np.concatenate([index, index, np.maximum(index - 1, 0), np.maximum(index - 2, 0)])
-        values = np.concatenate([scored.network, *scored.ngrams], dtype=np.float64)
-        values *= np.tile(scored.relevance, (4, 1)) * _token_share(scored)
-        values = np.pad(values, [(0, 0), (1, 0)])
-        return Contributions(starts[firsts], np.tile(ends, 4), values, np.zeros(values.shape[1]))
+        return contributions_of(text, next(self.score([text])))
 
     def score(self, texts: Sequence[str]) -> Iterator[Scored]:
         for batch in batches(texts, len):
@@ -80,12 +73,17 @@ class StyleMethod(Method):
         return cls(Weights.of(arrays), settings, KindsHead.of(arrays))
 
 
+def contributions_of(text: str, scored: Scored) -> Contributions:
+    starts, ends = token_starts(text), token_ends(text)
+    index = np.arange(len(starts))
+    firsts = np.concatenate([index, index, np.maximum(index - 1, 0), np.maximum(index - 2, 0)])
+    values = np.concatenate([scored.network, *scored.ngrams], dtype=np.float64)
+    values *= np.tile(scored.relevance, (4, 1)) * token_share(len(scored.total))
+    values = np.pad(values, [(0, 0), (1, 0)])
+    return Contributions(starts[firsts], np.tile(ends, 4), values, np.zeros(values.shape[1]))
+
+
 def _text_logits(scored: Scored) -> Floats:
     logits = np.zeros(1 + scored.total.shape[1])
-    logits[1:] = scored.total.sum(axis=0) * _token_share(scored)
+    logits[1:] = np.add.reduce(scored.total) * token_share(len(scored.total))
     return logits
-
-
-def _token_share(scored: Scored) -> float:
-    count = len(scored.network)
-    return length_scale(count) / max(count, 1)

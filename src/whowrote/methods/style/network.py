@@ -20,6 +20,7 @@ from whowrote.progress import with_progress
 
 _CHANNEL_DROPOUT = 0.1
 _LABEL_SMOOTHING = 0.1
+_RUN_TOKENS = 8
 
 
 class _Network(nn.Module):
@@ -33,9 +34,13 @@ class _Network(nn.Module):
         self.output = nn.Linear(width, classes - 1)
 
     def forward(self, rows: Tensor, present: Tensor, labels: Tensor) -> dict[str, Tensor]:
-        sums = (self.token_logits(rows, present) * present[..., None]).sum(dim=1)
-        logits = functional.pad(0.4 * sums / present.sum(dim=1, keepdim=True).sqrt(), (1, 0))
-        return {"loss": functional.cross_entropy(logits, labels, label_smoothing=_LABEL_SMOOTHING)}
+        logits = (self.token_logits(rows, present) * present[..., None]).transpose(1, 2)
+        whole = 0.4 * logits.sum(dim=2) / present.sum(dim=1, keepdim=True).sqrt()
+        # Each short run must tell the class too, so that no few words carry a window.
+        runs = 0.2 * _RUN_TOKENS * functional.avg_pool1d(logits, _RUN_TOKENS, ceil_mode=True)
+        run_losses = _losses(runs, labels[:, None].expand(-1, runs.shape[2]))
+        filled = functional.avg_pool1d(present, _RUN_TOKENS, ceil_mode=True)
+        return {"loss": _losses(whole, labels).mean() + 0.6 * (run_losses * filled).mean()}
 
     def token_logits(self, rows: Tensor, present: Tensor) -> Tensor:
         states = self.embeddings(rows.flatten(0, 1)).view(*present.shape, -1)
@@ -60,6 +65,14 @@ class _Network(nn.Module):
             "output": state["output.weight"].T.copy(),
             "output_bias": state["output.bias"],
         }
+
+
+def _losses(logits: Tensor, labels: Tensor) -> Tensor:
+    """The logits' second axis holds every class but the first, whose logit is zero."""
+    every_class = torch.cat([torch.zeros_like(logits[:, :1]), logits], dim=1)
+    return functional.cross_entropy(
+        every_class, labels, reduction="none", label_smoothing=_LABEL_SMOOTHING
+    )
 
 
 class _Progress(TrainerCallback):

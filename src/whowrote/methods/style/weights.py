@@ -65,7 +65,7 @@ class Weights:
         """Whole numbers are worked out for the batch, and sums of floats for each text alone,
         so that no rounding depends on the batch."""
         spread = look_up_spread(self.spread, tokens.ngrams)
-        word_rows = Vocabulary(self.words).rows(tokens)
+        word_rows = self._vocabulary.rows(tokens)
         rows = embedding_rows(tokens, word_rows, spread)
         relevance = self._relevance(tokens, word_rows)[:, None]
         ngrams = self.linear.take(slots(tokens.ngrams, len(self.linear)), axis=0).astype(np.float32)
@@ -85,7 +85,7 @@ class Weights:
     def _relevance(self, tokens: Tokens, word_rows: Integers) -> Floats:
         """Lists, emoji and other scripts lack the small words of prose. The models never met
         them, and would take their want of repetition for a machine's."""
-        sums = np.concatenate([[0], self.is_common[word_rows].cumsum()])
+        sums = np.concatenate([[0], self.is_common.take(word_rows).cumsum()])
         index, lengths = np.arange(len(word_rows)), np.repeat(tokens.lengths, tokens.lengths)
         before = np.minimum(tokens.positions, _SURROUNDINGS)
         after = np.minimum(lengths - tokens.positions, _SURROUNDINGS + 1)
@@ -95,15 +95,21 @@ class Weights:
     def _run_network(self, rows: NDArray[np.int64]) -> tuple[Singles, Singles]:
         """In pieces that overlap by the network's reach, so that a book needs little memory."""
         length, reach = rows.shape[1], self._reach
-        logits = np.empty((length, self.output.shape[1]), np.float32)
-        summed_states = np.zeros(len(self.output), np.float32)
+        if length <= _PIECE_TOKENS:
+            return self._outputs(self._states(rows), length)
+        pieces = []
         for start in range(0, length, _PIECE_TOKENS):
             margin = min(start, reach)
             states = self._states(rows[:, start - margin : start + _PIECE_TOKENS + reach])
-            states = states[margin : margin + _PIECE_TOKENS]
-            logits[start : start + _PIECE_TOKENS] = states @ self.output
-            summed_states += _ONES[: len(states)] @ states
-        return logits + self.output_bias, summed_states / np.float32(max(length, 1))
+            pieces.append(self._outputs(states[margin : margin + _PIECE_TOKENS], length))
+        logits, shares = zip(*pieces, strict=True)
+        return np.concatenate(logits), np.sum(shares, axis=0)
+
+    def _outputs(self, states: Singles, length: int) -> tuple[Singles, Singles]:
+        """The tokens' logits, and their part in the mean state of a text of this length."""
+        logits = states.dot(self.output)
+        logits += self.output_bias
+        return logits, _ONES[: len(states)].dot(states) / np.float32(max(length, 1))
 
     def _states(self, rows: NDArray[np.int64]) -> Singles:
         states: Singles = self.embeddings.take(rows, axis=0).sum(axis=0)
@@ -114,6 +120,10 @@ class Weights:
             change += biases[: len(states)]
             states += np.maximum(change, zeros[: len(states)], out=change)
         return states
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.words)
 
     @cached_property
     def _reach(self) -> int:
@@ -136,3 +146,8 @@ def length_scale(tokens: int) -> float:
     """Turns a mean of token logits into a text's. Certainty grows with length, but slowly and
     only so far, since one writer's habits do not average out."""
     return float((min(tokens, 400) / 100) ** 0.25)
+
+
+def token_share(tokens: int) -> float:
+    """What each token's logit counts for in its text's."""
+    return length_scale(tokens) / max(tokens, 1)
