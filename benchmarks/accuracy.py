@@ -163,7 +163,14 @@ def markdown_row(cells):
     help="The interpreter that has the peers' packages.",
 )
 @click.option("--sample", "size", type=click.IntRange(1), default=600, show_default=True)
-@click.option("--all-rows", multiple=True, help="A slow model or peer that scores every text.")
+@click.option(
+    "--rows",
+    "own_sizes",
+    type=(str, click.IntRange(1)),
+    multiple=True,
+    metavar="NAME COUNT",
+    help="How many texts this slow model or peer scores, in place of --sample.",
+)
 @click.option("--seed", type=click.IntRange(0), default=42, show_default=True)
 @click.option(
     "--cache",
@@ -172,43 +179,39 @@ def markdown_row(cells):
     show_default=True,
     help="The folder that keeps the scores.",
 )
-def main(benchmark, models, peer_names, peers_python, size, all_rows, seed, cache):
+def main(benchmark, models, peer_names, peers_python, size, own_sizes, seed, cache):
     try:
         whole = read_dataset(benchmark)
         whole.column("writer")  # Missed now, not after the scoring.
-        sample = whole.subset(stratified_sample(whole, size, seed))
     except WhowroteError as error:
         raise click.ClickException(str(error)) from error
     loaders = {name: partial(own_model, name) for name in models}
     loaders |= {name: partial(peer, name, peers_python) for name in peer_names if name != "none"}
-    on_whole, on_sample, not_run = [], [], []
-
-    def row(contender, dataset):
-        scores = cached_scores(contender, dataset.texts, cache)
-        count = f"{len(dataset):,}" if dataset is whole else f"{len(dataset):,} (sample)"
-        return [contender.title, count, *figures(dataset, scores, seed)]
-
+    sizes = {min(count, len(whole)) for count in [len(whole), size, *dict(own_sizes).values()]}
+    samples = {count: whole.subset(stratified_sample(whole, count, seed)) for count in sizes}
+    blocks, largest, not_run = defaultdict(list), set(), []
     for name, load in loaders.items():
         click.echo(f"Scoring with {name}", err=True)
         try:
             contender = load()
-            if not contender.slow or name in all_rows or len(sample) == len(whole):
-                on_whole.append(row(contender, whole))
-            on_sample.append(row(contender, sample))
+            most = (
+                min(dict(own_sizes).get(name, size), len(whole)) if contender.slow else len(whole)
+            )
+            for count, sample in samples.items():
+                if count <= most:
+                    found = figures(sample, cached_scores(contender, sample.texts, cache), seed)
+                    blocks[count].append([contender.title, f"{count:,}", *found])
+            largest.add(most)
         except WhowroteError as error:
             not_run.append([name, f"not run: {error}", "", "", ""])
-    sampled = len(on_sample) > len(on_whole)
-    for cells in [HEADER, ["---"] * len(HEADER), *on_whole, *on_sample * sampled, *not_run]:
+    rows = [row for count in sorted(largest, reverse=True) for row in blocks[count]]
+    for cells in [HEADER, ["---"] * len(HEADER), *rows, *not_run]:
         click.echo(markdown_row(cells))
     click.echo(
         "\nEach figure is the share that scores above 99% of the human texts in its row, with a "
-        "95% interval."
+        f"95% interval. Under {len(whole):,} texts, they are a sample in proportion from each "
+        f"label of each source (seed {seed})."
     )
-    if sampled:
-        click.echo(
-            f"The sample is drawn in proportion from each label of each source (seed {seed}), and "
-            f"holds {sample.labels.count(HUMAN):,} human texts."
-        )
 
 
 if __name__ == "__main__":

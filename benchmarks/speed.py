@@ -6,6 +6,7 @@ Needs Linux: memory is the peak of the proportional set sizes of the process and
 """
 
 import json
+import os
 import random
 import re
 import subprocess
@@ -13,15 +14,22 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from select import select
 from statistics import median
+from timeit import timeit
 
 import click
+import pandas as pd
 
+from benchmarks import peers
 from tests.builders import write_document
 from whowrote import Detector, read_documents
 
 WORDS = 240
+SCAN_MANY = """import json, sys, whowrote
+whowrote.Detector.load().scan_many(json.loads(line)["text"] for line in open(sys.argv[1]))"""
 
 
 def memory_of(process_id):
@@ -33,15 +41,26 @@ def memory_of(process_id):
     return 0
 
 
+def whowrote(*arguments):
+    return [sys.executable, "-m", "whowrote", *map(str, arguments)]
+
+
 def run(*arguments):
+    return timed(whowrote(*arguments))
+
+
+def medians(runs):
+    return map(median, zip(*runs, strict=True))
+
+
+def timed(command):
     """Seconds and peak megabytes."""
-    command = [sys.executable, "-m", "whowrote", *map(str, arguments)]
     started, peak = time.perf_counter(), 0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        while process.returncode is None:
+        ended = os.pidfd_open(process.pid)  # Unlike `wait` with a timeout, it wakes us at once.
+        while not select([ended], [], [], max((time.perf_counter() - started) / 5, 0.05))[0]:
             peak = max(peak, memory_of(process.pid))
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(timeout=max((time.perf_counter() - started) / 10, 0.02))
+        os.close(ended)
     if process.returncode:
         raise click.ClickException(f"{command} failed")
     return time.perf_counter() - started, peak
@@ -62,36 +81,89 @@ def texts_of_equal_length(corpus):
     return texts
 
 
-@click.command(help=__doc__)
-@click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
-def main(corpus):
-    texts = texts_of_equal_length(corpus)
+def book(folder, texts, words):
+    parts = [texts[row % len(texts)] for row in range(words // WORDS)]
+    return write_document(folder / "book.txt", parts)
+
+
+def write_texts(path, texts, count):
+    lines = (json.dumps({"text": texts[row % len(texts)]}) + "\n" for row in range(count))
+    path.write_text("".join(lines))
+    return path
+
+
+def race(folder, texts, peers_python, **_):
+    """Turn about with is-it-slop. The short job is the median of five."""
+    for count, turns in [(5_000, 5), (100_000, 1)]:
+        table = write_texts(folder / "texts.jsonl", texts, count)
+        commands = {
+            "scan": whowrote("scan", table, "--format", "jsonl"),
+            "scan_many": [sys.executable, "-c", SCAN_MANY, table],
+        }
+        if peers_python:
+            commands["is-it-slop"] = peers.command("is-it-slop", table, peers_python)
+        runs = [[timed(command) for command in commands.values()] for _ in range(turns)]
+        for name, own in zip(commands, zip(*runs, strict=True), strict=True):
+            report(f"{count:,} texts, {name}", *medians(own), count)
+
+
+def documents(folder, texts, **_):
     # The PDFs are built with a font that has few other characters.
     plain = [" ".join(text.split()) for text in texts if text.isascii()]
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for suffix in ("txt", "docx", "pdf"):
-            essay = write_document(folder / f"essay.{suffix}", plain[:3])
-            runs = [run("scan", essay) for _ in range(5)]
-            report(f"one essay, {suffix}", *map(median, zip(*runs, strict=True)))
-        for count in (5_000, 50_000):
-            lines = (json.dumps({"text": texts[row % len(texts)]}) + "\n" for row in range(count))
-            (table := folder / "texts.jsonl").write_text("".join(lines))
-            report(f"{count:,} texts, JSONL", *run("scan", table, "--format", "jsonl"), count)
-        (essays := folder / "essays").mkdir()
-        for number in range(500):
+    for suffix in ("txt", "docx", "pdf"):
+        essay = write_document(folder / f"essay.{suffix}", plain[:3])
+        report(f"one essay, {suffix}", *medians([run("scan", essay) for _ in range(5)]))
+    for count in (500, 5_000):
+        (essays := folder / f"essays-{count}").mkdir()
+        for number in range(count):
             suffix = ("docx", "pdf")[number % 2]
-            write_document(essays / f"{number}.{suffix}", plain[3 * number : 3 * number + 3])
-        report("500 essays, docx and PDF", *run("scan", essays), 500)
-        report("the same, as an HTML report", *run("scan", essays, "--format", "html"), 500)
-        for words in (30_000, 300_000, 3_000_000):
-            parts = (texts[row % len(texts)] for row in range(words // WORDS))
-            book = write_document(folder / "book.txt", list(parts))
-            report(f"one text of {words:,} words", *run("scan", book))
-    for name, workers in [("scan_many", None), ("scan_many, workers=1", 1)]:
-        detector, started = Detector.load(workers=workers), time.perf_counter()
-        detector.scan_many(texts[:5_000])
-        report(f"5,000 texts, {name}", time.perf_counter() - started, texts=5_000)
+            write_document(essays / f"{number}.{suffix}", plain[number : number + 3])
+        report(f"{count:,} essays, docx and PDF", *run("scan", essays), count)
+    report("500 as an HTML report", *run("scan", folder / "essays-500", "--format", "html"), 500)
+    for words in (300_000, 3_000_000):
+        report(f"one text of {words:,} words", *run("scan", book(folder, texts, words)))
+
+
+def research(folder, texts, corpus, **_):
+    for words in (1_000, 10_000):
+        report(f"explain, {words:,} words", *run("explain", book(folder, texts, words)))
+    rows = pd.read_parquet(corpus / "unseen", columns=["text", "label", "group"])
+    rows = rows[rows.label.isin(["human", "machine"])]
+    for count in (2_000, 20_000):
+        rows.sample(count, random_state=0).to_parquet(table := folder / "rows.parquet")
+        for name, *options in [
+            ["evaluate"],
+            ["vocabulary"],
+            ["train", "--method", "ngram-lr", "--output", folder / "model"],
+        ]:
+            report(f"{name}, {count:,} rows", *run(name, table, *options), count)
+
+
+def thorough(folder, texts, **_):
+    """After loading, turn about with plain two-model Fast-DetectGPT."""
+    words = " ".join(texts[:20]).split()
+    parts = [" ".join(words[start : start + 300]) for start in range(0, 3300, 300)]
+    report("thorough, whole command", *run("scan", book(folder, parts, 240), "--model", "thorough"))
+    scorers = {"thorough": Detector.load("thorough").scan, "Fast-DetectGPT": peers.FastDetectGPT()}
+    seconds = [
+        [timeit(partial(each, text), number=1) for each in scorers.values()] for text in parts
+    ]
+    for name, middle in zip(scorers, medians(seconds[1:]), strict=True):
+        report(f"300 words, {name}", middle)
+
+
+PARTS = {part.__name__: part for part in (race, documents, research, thorough)}
+
+
+@click.command(help=__doc__)
+@click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--only", multiple=True, type=click.Choice(PARTS), default=tuple(PARTS))
+@click.option("--peers-python", help="An interpreter that has is-it-slop.")
+def main(corpus, only, peers_python):
+    texts = texts_of_equal_length(corpus)
+    for name in only:
+        with tempfile.TemporaryDirectory() as scratch:
+            PARTS[name](Path(scratch), texts, corpus=corpus, peers_python=peers_python)
 
 
 if __name__ == "__main__":

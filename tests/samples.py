@@ -14,7 +14,29 @@ LINCOLN = "\n\n".join(paragraphs("human-lincoln"))
 NEWTON = "\n\n".join(paragraphs("human-newton"))
 ESSAY = "\n\n".join(paragraphs("machine-essay"))
 
+# The opening of Don Quijote, by Miguel de Cervantes, 1605 (public domain), in modern spelling.
+QUIXOTE = (
+    "En un lugar de la Mancha, de cuyo nombre no quiero acordarme, no ha mucho tiempo que vivía un "
+    "hidalgo de los de lanza en astillero, adarga antigua, rocín flaco y galgo corredor. Una olla "
+    "de algo más vaca que carnero, salpicón las más noches, duelos y quebrantos los sábados, "
+    "lantejas los viernes, algún palomino de añadidura los domingos, consumían las tres partes de "
+    "su hacienda. El resto della concluían sayo de velarte, calzas de velludo para las fiestas, "
+    "con sus pantuflos de lo mesmo, y los días de entresemana se honraba con su vellorí de lo más "
+    "fino."
+)
+
 # The rest is machine-written.
+SPANISH_ESSAY = (
+    "Los huertos urbanos se han convertido en una herramienta fundamental para construir ciudades "
+    "más sostenibles. Estos espacios no solo ofrecen alimentos frescos, sino que también fomentan "
+    "la colaboración entre vecinos y promueven un estilo de vida saludable. Además, desempeñan un "
+    "papel crucial en la reducción de la contaminación, ya que contribuyen a mejorar la calidad "
+    "del aire. Sin embargo, su implementación plantea desafíos significativos, como la escasez de "
+    "terrenos y la necesidad de garantizar un acceso equitativo. Es importante destacar que las "
+    "autoridades locales pueden abordar estas dificultades a través de políticas innovadoras. En "
+    "conclusión, los huertos urbanos representan una valiosa oportunidad para fortalecer las "
+    "comunidades y asegurar un futuro más verde para las próximas generaciones."
+)
 RUSSIAN = (
     "Вчера мы с сестрой долго гуляли у реки, а потом зашли в старую библиотеку на площади. "
     "Там было тихо, пахло бумагой и пылью, а у окна сидел пожилой человек с газетой. Он "

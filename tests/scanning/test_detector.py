@@ -52,7 +52,6 @@ def test_a_machine_essay_is_caught(bundled):
         ("Thanks, see you then.", "too_short"),
         (" ".join(ESSAY.split()[:49]), "too_short"),
         (RUSSIAN, "unsupported_language"),
-        (SPANISH, "unsupported_language"),
         (CHINESE, "unsupported_language"),
         (f"{ESSAY} {SPANISH * 4}", "unsupported_language"),
         (f"{LINCOLN} {CHINESE * 10}", "unsupported_language"),
@@ -65,7 +64,7 @@ def test_a_machine_essay_is_caught(bundled):
         ("\n".join(f"{2000 + n} {n * 7.31:.2f} {n * n}" for n in range(60)), "not_prose"),
         ("?! " * 100, "not_prose"),
     ],
-    ids=range(17),
+    ids=range(16),
 )
 def test_it_abstains_with_the_reason(bundled, text, reason):
     result = bundled.scan(text)
