@@ -1,3 +1,5 @@
+import gzip
+import json
 from types import SimpleNamespace
 
 import pytest
@@ -40,6 +42,13 @@ def test_a_variant_is_made_from_its_class_alone(chat, cli, table, out, rows, kin
     assert row["original_id"] == original and credit.items() <= row.items()
     assert row["text"].endswith("New words.") and "Sure" not in row["text"]
     assert "{words}" not in chat.requests[0].json["messages"][0]["content"]
+
+
+def test_a_compressed_table_keeps_its_labels(collect, tmp_path, rows):
+    lines = [json.dumps({"text": TEXT, "label": n, "group": n}) for n in ("human", "machine")]
+    (table := tmp_path / "texts.jsonl.gz").write_bytes(gzip.compress("\n".join(lines).encode()))
+    collect("polished", lambda text: "New words.", table)
+    assert [row["group"] for row in rows()] == ["human"]
 
 
 @settings(

@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pyarrow as pa
@@ -49,6 +50,12 @@ def test_a_folder_of_unlike_tables_is_read_once(tmp_path):
     assert (data.labels, data.groups) == (["human", "machine"], None)
     assert (data.column("year"), data.column("note")) == (["1999", "2024"], ["", "x"])
     assert data.ids[0] == f"{first}:2"
+
+
+def test_a_compressed_table_in_a_folder_counts(tmp_path):
+    plain = write_jsonl(tmp_path / "1.jsonl", ROWS)
+    (tmp_path / "2.JSONL.gz").write_bytes(gzip.compress(plain.read_bytes()))
+    assert len(read_dataset(tmp_path)) == 2 * len(ROWS)
 
 
 def test_named_columns(read):

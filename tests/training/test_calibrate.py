@@ -1,3 +1,4 @@
+import gzip
 import random
 import zipfile
 from dataclasses import replace
@@ -9,8 +10,9 @@ from toy_data import GENERATORS, toy_rows, toy_text, write_csv
 
 from whowrote import Detector, WhowroteError
 from whowrote.datasets import read_dataset
+from whowrote.methods.by_language import ByLanguage
 from whowrote.model import Model
-from whowrote.training import calibrate, read_human_texts, train
+from whowrote.training import TextClassifier, calibrate, read_human_texts, train
 
 SPANISH = "El perro de mi vecina corre por el parque cuando hace buen tiempo y vuelve cansado. "
 
@@ -67,6 +69,32 @@ def test_a_language_with_too_few_texts_keeps_its_thresholds(model):
     assert new.calibrations[1] is spanish
 
 
+def test_a_language_with_its_own_weights_keeps_them_and_is_scored_by_them(model, tmp_path):
+    old = Model.load(model)
+    own = train(read_dataset(model.parent / "data.csv"), "char-lr")
+    both = replace(
+        old,
+        method=ByLanguage(old.method, {"es": own.method}),
+        calibrations=(*old.calibrations, replace(old.calibrations[0], languages=("es",))),
+    )
+    spanish = [f"{SPANISH * 4}Son {number}." for number in range(20)]
+    for _ in range(2):  # The second replaces the first.
+        calibrate(spanish, both, output=tmp_path / "new")
+    assert not list(tmp_path.rglob("*.kept"))
+    scores = Model.load(tmp_path / "new").calibrations[1].bands[0].all_human_scores
+    np.testing.assert_allclose(scores, np.sort(own.log_odds(spanish)))
+    classifier = TextClassifier.from_model(tmp_path / "new")
+    expected = [*own.log_odds(spanish[:1]), *old.log_odds(texts(1))]
+    np.testing.assert_allclose(classifier.decision_function([spanish[0], *texts(1)]), expected)
+
+
+@pytest.mark.parametrize("name", [None, "default", "thorough"])
+def test_a_bundled_models_name_stands_for_its_folder(model, tmp_path, monkeypatch, name):
+    monkeypatch.setattr("whowrote.training.recalibration.BUNDLED", model)
+    with pytest.raises(WhowroteError, match="holds an input"):
+        calibrate(texts(20), name, output=model)
+
+
 def test_documents_plain_tables_and_human_rows_all_count(model, tmp_path):
     (essays := tmp_path / "essays").mkdir()
     for number, text in enumerate(texts(5)):
@@ -93,11 +121,15 @@ def test_filters_and_writers_work_in_a_table_without_labels(tmp_path):
     assert (found.texts, found.writer_groups) == (["Text 0.", "Text 2."], ["child"] * 2)
 
 
-def test_machine_rows_never_pass_for_human(tmp_path):
+@pytest.mark.parametrize("compressed", [False, True])
+def test_machine_rows_never_pass_for_human(tmp_path, compressed):
     rows = [row | {"label": int(row["label"] == "human")} for row in toy_rows(3)]
     table = write_csv(tmp_path / "numbers.csv", rows)
+    if compressed:
+        content, table = gzip.compress(table.read_bytes()), tmp_path / "numbers.csv.gz"
+        table.write_bytes(content)
     with zipfile.ZipFile(tmp_path / "packed.zip", "w") as archive:
-        archive.write(table, "numbers.csv")
+        archive.write(table, table.name)
     with pytest.raises(WhowroteError, match="--human-label"):
         read_human_texts(table)
     with pytest.raises(WhowroteError, match="unpack"):

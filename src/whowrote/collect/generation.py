@@ -9,7 +9,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from whowrote.collect.models import CUT_OFF, EMPTY, ChatModel, Dropped, Messages
-from whowrote.collect.output import Row, Summary, fingerprint, open_output
+from whowrote.collect.output import Record, Summary, fingerprint, open_output
 from whowrote.errors import WhowroteError
 
 _REASONING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
@@ -22,10 +22,10 @@ class Task:
     subject: str
     """The user's question or text, from which the row's id follows."""
     request: str
-    columns: Row
-    finish: Callable[[str], Row | Dropped] | Dropped
+    columns: Record
+    finish: Callable[[str], Record | Dropped] | Dropped
     """Turns the reply into the row's text and spans, or says why the request is not made."""
-    original: Row | None = None
+    original: Record | None = None
     """A row to store beside the reply."""
 
 
@@ -83,7 +83,7 @@ def generate(
         return out.summary()
 
 
-def _ask(model: ChatModel, system: str, task: Task) -> Row | Dropped:
+def _ask(model: ChatModel, system: str, task: Task) -> Record | Dropped:
     if isinstance(task.finish, Dropped):
         return task.finish
     messages: Messages = [{"role": "system", "content": system}] if system else []

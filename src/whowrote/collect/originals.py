@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from whowrote.datasets.tables import is_table
 from whowrote.errors import WhowroteError
 from whowrote.inputs import Row, read_documents, read_rows
 from whowrote.inputs.failures import describe
-from whowrote.inputs.formats import TABLES
 from whowrote.inputs.sources import STANDARD_INPUT, expand
 
 Inputs = str | Path | Iterable[str | Path]
@@ -18,7 +18,7 @@ def read_originals(
 ) -> Iterator[tuple[str, Row]]:
     """Each text that is not blank, with its row. A document is a row with only an id."""
     for path in _files(inputs, Path(output)):
-        for text, row in _table(path, columns) if _is_table(path) else _documents(path):
+        for text, row in _table(path, columns) if is_table(path) else _documents(path):
             if text.strip():
                 yield text, row
 
@@ -48,10 +48,6 @@ def _files(inputs: Inputs, output: Path) -> Iterator[Path]:
             # An output inside an input folder is not read back when the run resumes.
             if os.path.realpath(path) not in (own, f"{own}.progress", f"{own}.progress-journal"):
                 yield Path(path)
-
-
-def _is_table(path: Path) -> bool:
-    return path.suffix.lower().removeprefix(".") in TABLES
 
 
 def _table(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[str, Row]]:

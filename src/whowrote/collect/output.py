@@ -18,7 +18,8 @@ from typing import Any, BinaryIO
 
 from whowrote.errors import WhowroteError
 
-Row = dict[str, Any]
+Record = dict[str, Any]
+"""A row to be written."""
 
 # Every row has these, in this order, whichever command wrote it. Add columns; never rename one.
 _COMMON_COLUMNS = (
@@ -65,7 +66,7 @@ class Output:
         self._progress = progress
         self._added = 0
 
-    def add(self, rows: Iterable[Row]) -> None:
+    def add(self, rows: Iterable[Record]) -> None:
         """Append the rows that are new. They are on disk when this returns."""
         for row in rows:
             if row["id"] not in self.ids:

@@ -4,7 +4,7 @@ import re
 from itertools import accumulate
 
 from whowrote.collect.models import EMPTY, Dropped
-from whowrote.collect.output import Row, fingerprint
+from whowrote.collect.output import Record, fingerprint
 from whowrote.text.sentences import sentence_starts
 
 MIN_WORDS_TO_CONTINUE = 20
@@ -19,7 +19,7 @@ _REPEATED_WORDS = 3
 _COPIED_WORDS = 10
 
 
-def rewrite(original: str, reply: str) -> Row | Dropped:
+def rewrite(original: str, reply: str) -> Record | Dropped:
     text = reply if _PREAMBLE.match(original) else _PREAMBLE.sub("", reply)
     if text.split() == original.split():
         return Dropped("unchanged")
@@ -41,7 +41,7 @@ def opening_of(text: str) -> str | None:
     return text[: words[places[int(fingerprint(text), 16) % len(places)]].end()]
 
 
-def continuation(opening: str, reply: str) -> Row | Dropped:
+def continuation(opening: str, reply: str) -> Record | Dropped:
     """The opening and the reply as one text. The person's words must stay outside the span."""
     written = _plain_words(opening)
     if _plain_words(reply)[:_REPEATED_WORDS] != written[:_REPEATED_WORDS]:

@@ -11,7 +11,7 @@ from urllib.parse import urljoin
 
 from tqdm import tqdm
 
-from whowrote.collect.output import Output, Row, Summary, open_output
+from whowrote.collect.output import Output, Record, Summary, open_output
 from whowrote.collect.service import Service
 from whowrote.collect.stackexchange_api import Post, StackExchangeApi
 from whowrote.errors import WhowroteError
@@ -100,7 +100,7 @@ class _Collector:
     def take(self, questions: Sequence[Post]) -> bool:
         """Store these questions' answers. False if the limit left some question out."""
         answers = self._answers_to(questions)
-        rows: list[Row] = []
+        rows: list[Record] = []
         dropped: dict[str, str] = {}
         groups = len(self._output.groups)
         all_taken = True
@@ -134,7 +134,7 @@ class _Collector:
                     answers[answer["question_id"]].append(answer)
         return answers
 
-    def _question_columns(self, question: Post) -> Row:
+    def _question_columns(self, question: Post) -> Record:
         return {
             "domain": "answers",
             "language": self._language,
@@ -145,7 +145,7 @@ class _Collector:
             **{f"prompt_{name}": value for name, value in _credit(question).items()},
         }
 
-    def _answer_columns(self, answer: Post, question: Post) -> Row:
+    def _answer_columns(self, answer: Post, question: Post) -> Record:
         return {
             "id": f"{self._site}-a{answer['answer_id']}",
             "text": _text(answer),
@@ -192,7 +192,7 @@ def _text(post: Post) -> str:
         return ""
 
 
-def _credit(post: Post) -> Row:
+def _credit(post: Post) -> Record:
     owner = post.get("owner", {})  # a deleted account leaves only a name, or nothing
     return {
         "author": html.unescape(owner.get("display_name", "")) or None,

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from whowrote import inputs
 from whowrote.collect.generation import Task, generate
 from whowrote.collect.models import ChatModel, Dropped
 from whowrote.collect.originals import Inputs, cell, copied, read_originals
 from whowrote.collect.output import QUESTION_COLUMNS, Summary, fingerprint
 from whowrote.collect.rewriting import MIN_WORDS_TO_CONTINUE, continuation, opening_of, rewrite
 from whowrote.errors import WhowroteError
+from whowrote.inputs import TEXT_COLUMNS, Row
 
 # A variant is an adaptation, so its original's attribution travels with it.
 _INHERITED = (
@@ -69,7 +69,7 @@ def collect_variants(
         raise WhowroteError(f"the kind must be one of {', '.join(KINDS)}")
     needed = KINDS[kind].original_label
     instruction = instruction or KINDS[kind].instruction
-    columns = (text_column,) if text_column else inputs.TEXT_COLUMNS
+    columns = (text_column,) if text_column else TEXT_COLUMNS
     originals = [
         (text, row)
         for text, row in read_originals(texts, columns, output)
@@ -86,7 +86,7 @@ def collect_variants(
     )
 
 
-def _task(text: str, row: inputs.Row, kind: str, instruction: str) -> Task:
+def _task(text: str, row: Row, kind: str, instruction: str) -> Task:
     shared = {**copied(row, _INHERITED), "group": cell(row, "group") or fingerprint(text)}
     label = KINDS[kind].original_label
     original = None

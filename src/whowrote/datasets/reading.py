@@ -1,6 +1,5 @@
 """From tables to a `Dataset`. No row is dropped unless a filter says so."""
 
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,12 +10,11 @@ from whowrote.datasets.cells import cell_text, listed
 from whowrote.datasets.dataset import Dataset, group_names, plain_id, row_problem
 from whowrote.datasets.filters import Condition, Where, conditions
 from whowrote.datasets.naming import Named, class_names
+from whowrote.datasets.tables import table_paths
 from whowrote.errors import WhowroteError
 from whowrote.inputs import TEXT_COLUMNS, Row, read_rows
 from whowrote.inputs.columns import MissingColumnError, missing_column
-from whowrote.inputs.failures import describe
-from whowrote.inputs.formats import TABLES
-from whowrote.inputs.sources import expand, shown_name
+from whowrote.inputs.sources import shown_name
 from whowrote.progress import with_progress
 
 
@@ -43,7 +41,7 @@ def read_dataset(
         task,
         labels_are_named=human_label not in (None, (), []) or machine_label not in (None, (), []),
     )
-    for path in _table_paths([paths] if isinstance(paths, str | Path) else paths):
+    for path in table_paths([paths] if isinstance(paths, str | Path) else paths):
         reader.read(path)
     if not reader.texts:
         raise WhowroteError(reader.why_empty())
@@ -61,24 +59,6 @@ def read_dataset(
         columns=reader.columns,
         task=task,
     )
-
-
-def _table_paths(paths: Iterable[str | Path]) -> Iterator[str]:
-    """Each table once. In a folder, other files, such as a README, are passed over."""
-    seen = set()
-    for given in (os.fspath(path) for path in paths):
-        tables = []
-        for path, problem in expand([given]):
-            if problem is not None:
-                raise WhowroteError(f"{shown_name(path)}: {describe(problem)}")
-            if path == given or Path(path).suffix.lower()[1:] in TABLES:
-                tables.append(path)
-        if not tables:
-            raise WhowroteError(f"{shown_name(given)}: the folder holds no tables")
-        for path in tables:
-            if (real := os.path.realpath(path)) not in seen:
-                seen.add(real)
-                yield path
 
 
 @dataclass

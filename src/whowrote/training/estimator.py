@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, c
 
 from whowrote.errors import WhowroteError
 from whowrote.methods import method_class
-from whowrote.methods.base import Examples, Floats, Training
+from whowrote.methods.base import Examples, Floats, Scorer, Training
 from whowrote.model import Model
 from whowrote.probability import softmax
 from whowrote.text.normalise import normalise
@@ -31,6 +31,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     the fit, for a method that stops early.
     """
 
+    method_: Scorer
+
     def __init__(
         self,
         method: str = "style",
@@ -46,7 +48,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @classmethod
     def from_model(cls, model: Model | str | Path | None = None) -> Self:
-        """A fitted classifier from a model, a model's folder, or by default the bundled model."""
+        """A fitted classifier from a model, or from whatever `Model.load` takes."""
         model = model if isinstance(model, Model) else Model.load(model)
         classifier = cls(model.method_name, asdict(model.method.settings))
         classifier.method_ = model.method

@@ -9,6 +9,7 @@ from whowrote.datasets import read_dataset
 from whowrote.datasets.cells import cell_text
 from whowrote.datasets.filters import Where, conditions
 from whowrote.datasets.layouts import is_raid
+from whowrote.datasets.tables import format_by_name, is_table
 from whowrote.errors import WhowroteError
 from whowrote.inputs import TEXT_COLUMNS, Document, read_documents, read_rows
 from whowrote.inputs.formats import TABLES, ZIP
@@ -55,10 +56,9 @@ def read_human_texts(
     names_labels = any(labelling.get(keyword) not in (None, (), []) for keyword in _ABOUT_LABELS)
     text_names = TEXT_COLUMNS if text_column is None else (text_column,)
     for path, problem in expand([inputs] if isinstance(inputs, str | Path) else inputs):
-        suffix = Path(path).suffix.lower()[1:]
         documents = read_documents([path], text_column=text_column)
-        if problem is not None or suffix not in TABLES:
-            if suffix == ZIP:
+        if problem is not None or not is_table(path):
+            if format_by_name(path) == ZIP:
                 _refuse_packed_tables(path)
             for document in documents:
                 found.add(document)
@@ -96,8 +96,8 @@ def _refuse_packed_tables(path: str) -> None:
 
     try:
         with ZipFile(path) as archive:
-            suffixes = {Path(name).suffix.lower()[1:] for name in archive.namelist()}
+            formats = set(map(format_by_name, archive.namelist()))
     except (OSError, BadZipFile):
         return  # The reader names the cause.
-    if not suffixes.isdisjoint([*TABLES, ZIP]):
+    if not formats.isdisjoint([*TABLES, ZIP]):
         raise WhowroteError(f"{shown_name(path)} holds tables or zips: unpack it first")

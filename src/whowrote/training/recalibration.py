@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from whowrote.decision.calibrating import fit_calibration
-from whowrote.decision.calibration import UNGROUPED
+from whowrote.decision.calibration import UNGROUPED, Calibration
 from whowrote.decision.judge import Judge
 from whowrote.decision.passage_margin import with_passage_margin
 from whowrote.digests import short_hash
 from whowrote.errors import WhowroteError
 from whowrote.methods.base import Reading
-from whowrote.model import BUNDLED, Model
+from whowrote.model import BUNDLED, BUNDLED_PREFIXES, Model
 from whowrote.progress import with_progress
 from whowrote.result import Reason
 from whowrote.text.language import detect_language
@@ -46,49 +46,65 @@ def calibrate(
     groups = [UNGROUPED] * len(human_texts) if writer_groups is None else writer_groups
     if len(groups) != len(human_texts):
         raise WhowroteError(f"there are {len(human_texts):,} texts but {len(groups):,} groups")
-    source = None if isinstance(model, Model) else model or BUNDLED
-    with model_folder(output, [*inputs, source]) as folder:
+    with model_folder(output, [*inputs, _folder_of(model)]) as folder:
         old = model if isinstance(model, Model) else Model.load(model)
-        if not old.calibrations:
-            raise WhowroteError("this model has no human class, so it has no thresholds to set")
-        by_calibration, left_out = _judged_texts(old, human_texts, groups)
-
-        calibrations, used = list(old.calibrations), 0
-        for index, texts in enumerate(by_calibration):
-            if len(texts) < LEAST_TEXTS:
-                left_out["too_few_in_their_language"] += len(texts)
-                continue
-            before = old.calibrations[index]
-            part = old.for_language(next(iter(before.languages), None))
-            after = fit_calibration(
-                partial(log_odds_with_progress, part),
-                list(texts),
-                before,
-                writer_groups=list(texts.values()),
-                min_words=before.min_words,
-                seed=seed,
-            )
-            after = with_passage_margin(after, part.method, list(texts), seed)
-            calibrations[index] = replace(after, languages=before.languages)
-            used += len(texts)
-        if not used:
-            del left_out["too_few_in_their_language"]
-            raise WhowroteError(
-                f"too few texts: calibration needs {LEAST_TEXTS} human texts in one language "
-                f"that the model can judge, and there are {max(map(len, by_calibration))}"
-                + (f" (left out: {describe_left_out(left_out)})" if left_out else "")
-            )
-
-        scores = (band.all_human_scores.tobytes() for one in calibrations for band in one.bands)
-        # The test scores were those of the old thresholds.
-        record = {name: value for name, value in old.training.items() if name != "test"}
-        new = replace(
-            old,
-            version=f"{old.version.partition('+')[0]}+{short_hash(scores)}",
-            calibrations=tuple(calibrations),
-            training=record | {"recalibration": {"texts": used, "left_out": dict(+left_out)}},
-        )
+        new = _recalibrated(old, human_texts, groups, seed)
         return new if folder is None else folder.store(new)
+
+
+def _folder_of(model: Model | str | Path | None) -> str | Path | None:
+    if isinstance(model, Model):
+        return None
+    return BUNDLED if model is None or model in BUNDLED_PREFIXES else model
+
+
+def _recalibrated(
+    old: Model, human_texts: Sequence[str], groups: Sequence[str], seed: int
+) -> Model:
+    if not old.calibrations:
+        raise WhowroteError("this model has no human class, so it has no thresholds to set")
+    by_calibration, left_out = _judged_texts(old, human_texts, groups)
+    if (most := max(map(len, by_calibration))) < LEAST_TEXTS:
+        raise WhowroteError(
+            f"too few texts: calibration needs {LEAST_TEXTS} human texts in one language "
+            f"that the model can judge, and there are {most}"
+            + (f" (left out: {describe_left_out(left_out)})" if left_out else "")
+        )
+    calibrations, used = list(old.calibrations), 0
+    for index, texts in enumerate(by_calibration):
+        if len(texts) < LEAST_TEXTS:
+            left_out["too_few_in_their_language"] += len(texts)
+        else:
+            calibrations[index] = _refitted(old, calibrations[index], texts, seed)
+            used += len(texts)
+
+    scores = (band.all_human_scores.tobytes() for one in calibrations for band in one.bands)
+    # The test scores were those of the old thresholds.
+    record = {name: value for name, value in old.training.items() if name != "test"}
+    return replace(
+        old,
+        version=f"{old.version.partition('+')[0]}+{short_hash(scores)}",
+        calibrations=tuple(calibrations),
+        training=record | {"recalibration": {"texts": used, "left_out": dict(+left_out)}},
+    )
+
+
+def _refitted(
+    model: Model, before: Calibration, group_of_text: dict[str, str], seed: int
+) -> Calibration:
+    # A window of a text must not pass for another language, and get other weights.
+    model = model.for_language(next(iter(before.languages), None))
+    texts = list(group_of_text)
+    after = fit_calibration(
+        partial(log_odds_with_progress, model),
+        texts,
+        before,
+        writer_groups=list(group_of_text.values()),
+        min_words=before.min_words,
+        seed=seed,
+    )
+    after = with_passage_margin(after, model.method, texts, seed)
+    return replace(after, languages=before.languages)
 
 
 def describe_left_out(left_out: dict[str, int]) -> str:
