@@ -11,6 +11,7 @@ from command import json_lines, whowrote
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from samples import SPANISH
 from sklearn.metrics import precision_recall_fscore_support
 from toy_data import toy_text, write_csv
 
@@ -18,8 +19,11 @@ from whowrote import Detector
 from whowrote.datasets import Dataset
 from whowrote.errors import WhowroteError
 from whowrote.evaluation import evaluate
+from whowrote.evaluation.submission import submission
 from whowrote.labels import KINDS
 from whowrote.methods.base import Evidence, Reading
+from whowrote.methods.by_language import ByLanguage
+from whowrote.model import Model
 
 PERSON = toy_text(0, random.Random(1), words=200).rstrip(".") + ". "
 ROBOT = PERSON.upper()
@@ -59,7 +63,7 @@ def report(*arguments):
 @given(st.lists(st.lists(st.integers(0, len(PERSON)), min_size=2, max_size=2), min_size=1))
 def test_passage_measures_equal_those_of_single_characters(toys, pairs):
     model = toys.model([0, 5])
-    marking = type("Marking", (type(model.method),), {"read": read})
+    marking = type("Marking", (type(model.method),), {"read": read, "locates_passages": True})
     detector = Detector(replace(model, method=marking(model.method.table)))
     texts = [PERSON + ROBOT + "0", PERSON + "0", ROBOT + "1", ROBOT + "1", "Too short 1"]
     spans = [sorted(pair) for pair in pairs] + [[len(PERSON) + 50, 2 * len(PERSON)]]
@@ -165,6 +169,27 @@ def test_pan_kinds_from_a_model_of_two_classes(reading):
 
     run = whowrote("submit", "pan25-kinds", data, "-", "--model", reading.saved([0], name="plain"))
     assert (run.exit_code, "gives kinds" in run.stderr) == (2, True)
+
+
+def test_an_accused_text_is_not_submitted_as_human_where_its_language_has_no_kinds(reading):
+    main = reading.model([logits(-5, "human", "machine_edited")] * 3)
+    model = replace(
+        main,
+        method=ByLanguage(main.method, {"es": reading.model([-5, 5, 0]).method}),
+        calibrations=(*main.calibrations, replace(main.calibrations[0], languages=("es",))),
+    )
+    person, robot = f"{SPANISH} " * 6, f"{SPANISH} ".upper() * 6
+    texts = [f"{person}0", f"{robot}1", f"{person}{robot}2"]
+    verdicts = [result.verdict for result in Detector(model).scan_many(texts)]
+    assert verdicts == ["human", "machine", "mixed"]
+    records = submission("pan25-kinds", reading.jsonl({"text": t} for t in texts), Detector(model))
+    assert [record["label"] for record in records] == [0, 5, 5]
+
+
+@pytest.mark.parametrize("name", ["default", "thorough"])
+def test_a_bundled_model_is_shown_with_its_version(toy, monkeypatch, name):
+    monkeypatch.setattr(Model, "load", lambda name: toy.model([0]))
+    assert evaluate(toy.data(["human"]), name, resamples=0).models[0].name == "toy 1"
 
 
 @pytest.mark.parametrize(("other", "caught"), [("machine", "100.0%"), ("mixed", "50.0%")])

@@ -23,7 +23,7 @@ _PREDICTION_FORMATS = (".jsonl", ".ndjson", ".csv", "")
     "models",
     metavar="DIR",
     multiple=True,
-    help="A model's folder, or default for the bundled one. Repeat it to compare several.",
+    help="A model's folder, default or thorough. Repeat it to compare several.",
 )
 @options.fpr_option
 @click.option(
@@ -79,7 +79,7 @@ def command(
     """
     from whowrote.datasets import read_dataset
     from whowrote.evaluation import evaluate
-    from whowrote.evaluation.comparison import load_detectors
+    from whowrote.evaluation.detectors import load_detectors
     from whowrote.evaluation.outcome import PREDICTION_FIELDS
     from whowrote.reports.evaluation_text import write_text
     from whowrote.reports.records import write_csv, write_jsonl

@@ -6,13 +6,15 @@ from whowrote.datasets.cells import listed
 from whowrote.datasets.layouts import AUTEXTIFICATION_GENERATORS, PAN_KINDS
 from whowrote.detector import Detector
 from whowrote.errors import WhowroteError
-from whowrote.evaluation.scores import Scores, Words, probabilities
+from whowrote.evaluation.scores import Labels, Scores, probabilities
 from whowrote.inputs import Document
 from whowrote.labels import HUMAN, KINDS
 from whowrote.methods.base import Floats, Integers
-from whowrote.result import Result
+from whowrote.result import ACCUSATIONS, Result
 
 PAN_NO_ANSWER = 0.5
+NEED_TEXTS = ("pan25-kinds",)
+"""The tasks whose answers need results that hold their texts."""
 _LETTERS = {letter: letter for letter in AUTEXTIFICATION_GENERATORS} | {
     name: letter for letter, name in AUTEXTIFICATION_GENERATORS.items()
 }
@@ -45,12 +47,13 @@ def pan_kinds(scores: Scores) -> Integers:
 def _pan_kind(scores: Scores, result: Result, passes_threshold: bool) -> str:
     if result.kinds:
         return max(PAN_KINDS, key=result.kinds.__getitem__)
-    if not passes_threshold or (logits := scores.raw_kinds(result.text or "")) is None:
+    suspected = passes_threshold or result.verdict in ACCUSATIONS
+    if not suspected or (logits := scores.raw_kinds(result.text or "")) is None:
         return HUMAN
     return max(PAN_KINDS[1:], key=lambda kind: logits[KINDS.index(kind)])
 
 
-def autextification_labels(scores: Scores) -> Words:
+def autextification_labels(scores: Scores) -> Labels:
     """Subtask 1 from a model with a human class, subtask 2 from a model of the generators."""
     if HUMAN in scores.labels:
         return np.where(machine_log_odds(scores) > 0, "generated", "human")

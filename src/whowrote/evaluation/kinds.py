@@ -20,7 +20,7 @@ NO_KIND = "abstained"
 class KindAnswers:
     kinds: tuple[str, ...]
     truth: Integers
-    """Indices into `kinds`. One past the end is another label, or in `said` an abstention."""
+    """Indices into `kinds`. One past the end is another label, or in `said` no answer."""
     said: Integers
 
     @classmethod

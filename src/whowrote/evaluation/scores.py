@@ -18,7 +18,7 @@ from whowrote.result import Result
 from whowrote.text.normalise import normalise
 
 Flags: TypeAlias = NDArray[np.bool_]
-Words: TypeAlias = NDArray[np.str_]
+Labels: TypeAlias = NDArray[np.str_]
 _CERTAIN = 1000.0  # Log-odds whose probability is exactly 1.
 
 
@@ -64,13 +64,13 @@ class Scores:
         return self.raw_kinds("") is not None
 
     def raw_kinds(self, text: str) -> Floats | None:
-        """A logit for each kind, even where the detector abstains."""
+        """A logit for each kind, even where a result has none. The main weights give them."""
         if self.model is None or not self.model.locates_passages:
             return None
-        found = self.model.method.read([normalise(text).text])[0].evidence
+        found = self.model.method.for_language(None).read([normalise(text).text])[0].evidence
         return found.kinds if found else None
 
-    def likeliest(self, among: Sequence[str]) -> Words:
+    def likeliest(self, among: Sequence[str]) -> Labels:
         """For each text, the one of these classes that has the highest logit."""
         columns = [self.labels.index(label) for label in among]
         return np.asarray(np.array(among)[self.logits[:, columns].argmax(axis=1)])

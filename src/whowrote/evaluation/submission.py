@@ -10,7 +10,7 @@ from whowrote.datasets.dataset import plain_id, text_problem
 from whowrote.datasets.layouts import check_task
 from whowrote.detector import Detector
 from whowrote.errors import WhowroteError
-from whowrote.evaluation.answers import ANSWERS, check_model
+from whowrote.evaluation.answers import ANSWERS, NEED_TEXTS, check_model
 from whowrote.evaluation.scores import Scores
 from whowrote.inputs import TEXT_COLUMNS, Document, read_rows
 from whowrote.inputs.sources import shown_name
@@ -23,8 +23,9 @@ def submission(task: str, path: str | Path, detector: Detector) -> Iterator[dict
     """The task's record for each row of its input, in order. Labels there are not read."""
     check_task(task)
     check_model(task, detector)
+    documents = _documents(task, path)
     measurements = with_progress(
-        detector.measure(_documents(task, path), include_text=True), "texts"
+        detector.measure(documents, include_text=task in NEED_TEXTS), "texts"
     )
     key = "score" if task == "raid" else "label"
     while batch := list(islice(measurements, _BATCH)):

@@ -28,7 +28,7 @@ def mixed_comparison_tables(models: Sequence[Entry]) -> Iterator[Table]:
             ["model", "macro recall"],
             [[name, percent(recall)] for name, recall in recalls],
             f"The likeliest of the data's {len(first['classes'])} kinds, in {first['rows']:,} "
-            "texts. An abstention is a miss.",
+            "texts. A text that gets no kinds, as in an abstention, is a miss.",
         )
 
 
