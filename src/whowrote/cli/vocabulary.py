@@ -19,7 +19,7 @@ _FORMATS = ("text", "json", "html")
 @click.option(
     "--model",
     metavar="DIR",
-    help="Also show the words that this model leans on; 'default' is the bundled one.",
+    help="Also show the words that this model leans on: a folder, default or thorough.",
 )
 @click.option("--term", "terms", metavar="WORDS", multiple=True, help="Count this word or phrase.")
 @click.option(

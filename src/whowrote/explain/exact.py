@@ -10,10 +10,15 @@ _MOST_PHRASE_WORDS = 4
 _LEAST_SHARE_OF_STRONGEST = 0.5
 
 
+def logits_of(contributions: Contributions) -> Floats:
+    return np.asarray(contributions.base + contributions.values.sum(axis=0))
+
+
 def word_values(words: Words, contributions: Contributions, target: Target) -> Floats:
     """Share each span's value evenly among the words it touches; a space joins the next word."""
-    logits = contributions.base + contributions.values.sum(axis=0)
-    values = contributions.values @ target.weights(logits)
+    if not words:
+        return np.zeros(0)
+    values = contributions.values @ target.weights(logits_of(contributions))
     first = np.searchsorted(words.ends, contributions.starts, side="right").clip(max=len(words) - 1)
     after = np.maximum(np.searchsorted(words.starts, contributions.ends), first + 1)
     shares = values / (after - first)
@@ -27,23 +32,24 @@ def phrase_heads(values: Floats, clause_heads: Flags) -> Flags:
 
     Weak neighbours stay out, so that a phrase's length never hides where its weight lies.
     """
-    count = len(values)
-    value, walls = values.tolist(), [*clause_heads.tolist(), True]
-    taken, heads = [False] * count, np.zeros(count, dtype=bool)
+    sizes = np.abs(values)
+    weaker, stronger = np.minimum(sizes[1:], sizes[:-1]), np.maximum(sizes[1:], sizes[:-1])
+    alike = (values[1:] * values[:-1] > 0) & (weaker >= _LEAST_SHARE_OF_STRONGEST * stronger)
+    joinable = np.r_[False, alike & ~clause_heads[1:], False]  # Before each word, and after all.
+    seeds = np.flatnonzero(joinable[:-1] | joinable[1:])
+    value, is_joinable = values.tolist(), joinable.tolist()
+    free, heads = [True] * len(value), [True] * len(value)
 
-    def likeness(word: int, seed: int) -> float:
-        return 0.0 if taken[word] or not value[seed] else value[word] / value[seed]
-
-    for seed in np.argsort(-np.abs(values), kind="stable").tolist():
-        if taken[seed]:
+    for seed in seeds[np.argsort(-sizes[seeds], kind="stable")].tolist():
+        if not free[seed]:
             continue
         start, end = seed, seed + 1
         while end - start < _MOST_PHRASE_WORDS:
-            left = 0.0 if walls[start] else likeness(start - 1, seed)
-            right = 0.0 if walls[end] else likeness(end, seed)
+            left = value[start - 1] / value[seed] if is_joinable[start] and free[start - 1] else 0
+            right = value[end] / value[seed] if is_joinable[end] and free[end] else 0
             if max(left, right) < _LEAST_SHARE_OF_STRONGEST:
                 break
             start, end = (start - 1, end) if left > right else (start, end + 1)
-        taken[start:end] = [True] * (end - start)
-        heads[start] = True
-    return heads
+        free[start:end] = [False] * (end - start)
+        heads[start + 1 : end] = [False] * (end - start - 1)
+    return np.array(heads)

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 METHODS = ("auto", "exact", "lime", "shap")
 UNITS = ("word", "sentence")
 _SAMPLERS = {"lime": lime, "shap": shap}
-_FALLBACK = "lime"
+FALLBACK = "lime"
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Explainer:
         words = Words(result.text)
         # A shortened copy must not pass for another language, and get other weights.
         in_language = replace(self, model=self.model.for_language(result.language))
-        if (weights := in_language.weigh(words, target, output)) is None:
+        if (weights := in_language._weigh(words, target, output)) is None:
             return replace(bare, target=target.name, output=output)
         return replace(
             bare,
@@ -89,10 +89,10 @@ class Explainer:
             warnings=bare.warnings + weights.notes,
         )
 
-    def weigh(self, words: Words, target: Target, output: float) -> Weights | None:
+    def _weigh(self, words: Words, target: Target, output: float) -> Weights | None:
         """Each word's value. None only where sampling is needed and not allowed."""
         if self.method in _SAMPLERS:
-            return self._sampled(words, target, output, self.method)
+            return self.sample(words, target, output, self.method)
         if (contributions := self.model.method.contributions(words.normal_text)) is not None:
             return self._exact(words, target, output, contributions)
         if self.method == "exact":
@@ -100,7 +100,7 @@ class Explainer:
                 f"a {self.model.method_name} model is not a sum over its words, so it has no "
                 f"exact explanation; use the method lime or shap"
             )
-        return self._sampled(words, target, output, _FALLBACK) if self.may_sample else None
+        return self.sample(words, target, output) if self.may_sample else None
 
     def _exact(self, words: Words, target: Target, output: float, parts: Contributions) -> Weights:
         if not words:
@@ -112,7 +112,10 @@ class Explainer:
             heads = phrase_heads(values, words.clause_heads())
         return Weights("exact", output - float(values.sum()), values, heads)
 
-    def _sampled(self, words: Words, target: Target, output: float, method: str) -> Weights:
+    def sample(
+        self, words: Words, target: Target, output: float, method: str = FALLBACK
+    ) -> Weights:
+        """Each word's value, estimated from copies of the text with words deleted."""
         if not words:
             return Weights(method, output)
         allowance = budget.budget_for(self.model.method_name)

@@ -12,7 +12,8 @@ from whowrote.text.sentences import sentence_starts
 
 # Between two words: a new paragraph or list item, or anything that the model was not shown.
 _INTERRUPTION = re.compile(r"\n[^\S\n]*[\S\n]|[^\W_]")
-_CLAUSE_EDGE = re.compile(r"""[-,;:)]["']? | (?=\(|- )""")
+_CLAUSE_END = re.compile(r"""[-,;:)]["']? """)
+_CLAUSE_OPENING = re.compile(r"\(|- ")
 
 
 class Words:
@@ -36,7 +37,7 @@ class Words:
 
     def sentence_heads(self) -> Flags:
         """Sentences, cut again wherever the user's text holds something else in between."""
-        heads = np.isin(self.starts, sentence_starts(self.normal_text))
+        heads = self._starting_at(sentence_starts(self.normal_text))
         gap_starts, gap_ends = self._source_ends[:-1], self._source_starts[1:]
         for gap in np.flatnonzero(gap_ends - gap_starts > 1).tolist():
             if _INTERRUPTION.search(self._source, gap_starts[gap], gap_ends[gap]):
@@ -45,8 +46,14 @@ class Words:
 
     def clause_heads(self) -> Flags:
         """Sentences, cut again at commas, dashes, brackets and the like."""
-        edges = [edge.end() for edge in _CLAUSE_EDGE.finditer(self.normal_text)]
-        return self.sentence_heads() | np.isin(self.starts, edges)
+        edges = [end.end() for end in _CLAUSE_END.finditer(self.normal_text)]
+        edges += [opening.start() for opening in _CLAUSE_OPENING.finditer(self.normal_text)]
+        return self.sentence_heads() | self._starting_at(edges)
+
+    def _starting_at(self, offsets: list[int]) -> Flags:
+        marked = np.zeros(len(self.normal_text) + 1, dtype=bool)
+        marked[offsets] = True
+        return marked.take(self.starts)
 
     def attributions(self, values: Floats, heads: Flags) -> tuple[Attribution, ...]:
         """Sum the words' values over each run, and place the runs in the user's text."""

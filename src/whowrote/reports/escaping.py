@@ -9,6 +9,8 @@ _FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 
 def printable(text: str, *, keep: str = "") -> str:
     """Spell out whatever could steer a terminal, except the characters in `keep`."""
+    if text.isprintable():  # Nearly all text is, and this is much quicker than the search.
+        return text
     return _UNSAFE.sub(lambda m: m[0] if m[0] in keep else ascii(m[0])[1:-1], text)
 
 

@@ -122,16 +122,13 @@ def blocks(explanation: Explanation, text: str) -> Iterator[Block]:
 def _marks(explanation: Explanation) -> list[tuple[Attribution, int]]:
     """The attributions that are strong enough to show, each with its level."""
     attributions = shown_attributions(explanation)
-    sizes = np.sort(np.abs([one.value for one in attributions]))
+    sizes = np.abs([one.value for one in attributions])
     if not sizes.any():
         return []
-    strong = float(np.quantile(sizes, 0.97) or sizes[-1])
-    faintest = float(sizes[-_MOST_MARKS:][0])
-    return [
-        (one, level)
-        for one in attributions
-        if abs(one.value) >= faintest and (level := bisect_right(_LEVELS, abs(one.value) / strong))
-    ]
+    strong = np.quantile(sizes, 0.97) or sizes.max()
+    levels = np.digitize(sizes / strong, _LEVELS)
+    levels[sizes < np.sort(sizes)[-_MOST_MARKS:][0]] = 0
+    return [(one, level) for one, level in zip(attributions, levels.tolist(), strict=True) if level]
 
 
 def _tones(explanation: Explanation) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TextIO
 
 from whowrote.errors import WhowroteError
@@ -40,7 +40,7 @@ class Card:
     """What the macro `result_card` of templates/result.html shows of one text."""
 
     def __init__(self, explanation: Explanation) -> None:
-        self.result = explanation
+        self.result = replace(explanation, attributions=())  # A report keeps thousands of cards.
         self.headline = _sentence_case(wording.headline(explanation))
         self.rate_sentence = wording.human_rate_sentence(explanation)
         self.method_sentence = method_sentence(explanation)

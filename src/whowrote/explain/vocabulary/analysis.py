@@ -77,7 +77,7 @@ def analyse_vocabulary(
             similarity=measures.similarity(corpus, rows, idf, dataset.ids, seed),
             telling_words=counted.telling_words(index, top),
             telling_phrases=counted.telling_phrases(index, top),
-            characters=measures.character_shares([dataset.texts[row] for row in rows]),
+            characters=measures.mean_character_shares([dataset.texts[row] for row in rows]),
         )
     leanings = None if model is None else reliance(dataset, model, top=top, seed=seed)
     return Vocabulary(profiles, asked, leanings)

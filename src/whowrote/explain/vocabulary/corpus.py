@@ -2,7 +2,9 @@
 
 import re
 from array import array
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 
@@ -23,13 +25,13 @@ def tokens_of(text: str) -> list[str]:
 
 class Corpus:
     def __init__(self, texts: Sequence[str], classes: Integers) -> None:
-        self.numbers = {"": BREAK}
+        numbers = defaultdict(count(BREAK + 1).__next__, {"": BREAK})
         tokens, lengths = array("q"), []
         for text in with_progress(texts, "texts counted"):
             words = [*tokens_of(text), ""]
-            tokens.extend([self.numbers.setdefault(word, len(self.numbers)) for word in words])
+            tokens.extend(map(numbers.__getitem__, words))
             lengths.append(len(words))
-        self.spellings = list(self.numbers)
+        self.numbers, self.spellings = dict(numbers), list(numbers)
         self.tokens: Integers = np.frombuffer(tokens, np.int64)
         self.text_of_token = np.repeat(np.arange(len(texts), dtype=np.int32), lengths)
         self.class_of_text = classes

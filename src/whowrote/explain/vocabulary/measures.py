@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from whowrote.batches import batches
 from whowrote.explain.vocabulary.corpus import Corpus
 from whowrote.methods.base import Floats, Integers
-from whowrote.methods.characters.frequencies import BINS, bins_of
+from whowrote.methods.characters.frequencies import BINS, character_shares
 
 SEGMENT_WORDS = 50
 MOST_COMPARED = 1_000
@@ -83,11 +84,9 @@ def _cosines(texts: Iterable[Integers], idf: Floats) -> Floats:
     return cosines
 
 
-def character_shares(texts: Sequence[str]) -> dict[str, float]:
+def mean_character_shares(texts: Sequence[str]) -> dict[str, float]:
     """Each character's mean share of a text as it was read. Codes above 255 count as one."""
-    shares = np.zeros(BINS)
-    for text in filter(None, texts):
-        shares += np.bincount(bins_of(text), minlength=BINS) / len(text)
+    shares = np.sum([character_shares(part).sum(axis=0) for part in batches(texts, len)], axis=0)
     names = [*map(chr, range(BINS - 1)), OTHER_CHARACTERS]
     means = (shares / len(texts)).tolist()
     return {name: mean for name, mean in zip(names, means, strict=True) if mean}

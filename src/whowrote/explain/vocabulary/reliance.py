@@ -5,17 +5,19 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-
-import numpy as np
+from functools import lru_cache
 
 from whowrote.datasets import Dataset
-from whowrote.explain.explainer import Explainer
+from whowrote.explain.exact import logits_of, word_values
+from whowrote.explain.explainer import FALLBACK, Explainer
 from whowrote.explain.target import Target
 from whowrote.explain.vocabulary.corpus import WORD
 from whowrote.explain.words import Words
 from whowrote.labels import HUMAN, MACHINE
+from whowrote.methods.base import Contributions, Floats
 from whowrote.model import Model
 from whowrote.progress import with_progress
+from whowrote.text.language import detect_language
 
 # For a model that must be sampled: texts scored, and how many right and wrong ones are explained.
 _MOST_SCORED = 1_000
@@ -61,6 +63,14 @@ class _Judged:
     output: float
     answer: str
     wrong: bool
+    model: Model
+    """With only the weights for the text's language."""
+    parts: Contributions | None
+
+    def word_values(self, seed: int) -> Floats:
+        if self.parts is not None:
+            return word_values(self.words, self.parts, self.target)
+        return Explainer(self.model, seed=seed).sample(self.words, self.target, self.output).values
 
 
 class _Sums:
@@ -69,11 +79,19 @@ class _Sums:
         self._uses: Counter[str] = Counter()
         self._texts: Counter[str] = Counter()
 
-    def add(self, words: list[str], values: list[float]) -> None:
-        for word, value in zip(words, values, strict=True):
-            self._totals[word] += value
+    def add(self, words: list[str], values: Floats) -> None:
+        totals = self._totals
+        for word, value in zip(words, values.tolist(), strict=True):
+            totals[word] += value
         self._uses.update(words)
         self._texts.update(set(words))
+
+    def opposite(self) -> "_Sums":
+        """The same words, as they pull towards the other of two sides."""
+        other = _Sums()
+        other._totals.update((word, -total) for word, total in self._totals.items())
+        other._uses, other._texts = self._uses, self._texts
+        return other
 
     def strongest(
         self, top: int, key: Callable[[WordWeight], float], least_texts: int = 1
@@ -96,24 +114,19 @@ def reliance(dataset: Dataset, model: Model, *, top: int, seed: int) -> Reliance
     additive = model.method.contributions("a") is not None
     if not additive:
         rows = random.Random(seed).sample(rows, min(len(rows), _MOST_SCORED))
-    explainer, method = Explainer(model, seed=seed), ""
     mistakes: Counter[str] = Counter()
     explained: Counter[bool] = Counter()
     for text in _judged(dataset, rows, model):
         mistakes[text.answer] += text.wrong
         if not additive and explained[text.wrong] == _MOST_SAMPLED:
             continue
-        weights = explainer.weigh(text.words, text.target, text.output)
-        assert weights is not None
         explained[text.wrong] += 1
-        method = weights.method
-        words = [_bare(spelling) for spelling in text.words.spellings]
-        towards = {text.target.name or MACHINE: weights.values.tolist()}
-        towards |= {HUMAN: (-weights.values).tolist()} if two_sided else {}
-        for answer, values in towards.items():
-            overall[answer].add(words, values)
+        words, values = list(map(_bare, text.words.spellings)), text.word_values(seed)
+        overall[text.target.name or MACHINE].add(words, values)
         if text.wrong:
-            behind[text.answer].add(words, towards[text.answer])
+            behind[text.answer].add(words, -values if text.answer == HUMAN else values)
+    if two_sided:
+        overall[HUMAN] = overall[MACHINE].opposite()
 
     least_texts = max(_LEAST_TEXTS, explained.total() // _TEXTS_PER_RARE_WORD)
     sides = {
@@ -125,20 +138,24 @@ def reliance(dataset: Dataset, model: Model, *, top: int, seed: int) -> Reliance
         )
         for answer in answers
     }
+    method = "exact" if additive else FALLBACK
     return Reliance(model.title, method, len(rows), explained.total(), sides)
 
 
 def _judged(dataset: Dataset, rows: list[int], model: Model) -> Iterator[_Judged]:
     for row in with_progress(rows, "texts explained"):
         words, label = Words(dataset.texts[row]), dataset.labels[row]
-        logits = np.asarray(model.method.logits([words.normal_text])[0])
+        own = model.for_language(detect_language(words.normal_text))
+        parts = own.method.contributions(words.normal_text)
+        logits = own.method.logits([words.normal_text])[0] if parts is None else logits_of(parts)
         target = Target.of(model.labels, None, logits)
         output = float(target.log_odds(logits))
         answer = target.name or (MACHINE if output > 0 else HUMAN)
         truth = label if target.name or label == HUMAN else MACHINE
-        yield _Judged(words, target, output, answer, wrong=answer != truth)
+        yield _Judged(words, target, output, answer, answer != truth, own, parts)
 
 
+@lru_cache(maxsize=65536)
 def _bare(spelling: str) -> str:
     """In lower case, and without the punctuation that touches it."""
     word = WORD.search(spelling)

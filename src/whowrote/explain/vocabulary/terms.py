@@ -67,17 +67,18 @@ class Terms:
         return self._term(" ".join(words), uses[0], texts[0])
 
     def _count_common(self) -> Iterator[_Counts]:
-        """Only what begins with a common phrase can be common, which keeps the tables small."""
+        """Only a common phrase and a common word can make a longer one, which keeps this small."""
         tokens = self._corpus.tokens
+        is_common = np.bincount(tokens) >= _LEAST_TEXTS
+        is_common[BREAK] = False
         places, terms = np.arange(len(tokens)), np.zeros_like(tokens)
         for length in range(1, _LONGEST_PHRASE + 1):
             last = tokens[places + length - 1]
-            keys = terms * len(self._corpus.spellings) + last
-            _, terms, uses = np.unique(keys, return_inverse=True, return_counts=True)
-            common = (uses[terms] >= _LEAST_TEXTS) & (last != BREAK)
-            places = places[common]
-            _, firsts, terms = np.unique(terms[common], return_index=True, return_inverse=True)
-            yield _Counts(length, places[firsts], *self._by_class(places, terms, len(firsts)))
+            goes_on = is_common[last]
+            places, uses = _repeated(places[goes_on], (terms * len(is_common) + last)[goes_on])
+            terms = np.repeat(np.arange(len(uses)), uses)
+            firsts = places[uses.cumsum() - uses]
+            yield _Counts(length, firsts, *self._by_class(places, terms, len(uses)))
 
     def _by_class(self, places: Integers, terms: Integers, count: int) -> tuple[Integers, Integers]:
         """How often each class uses each term, and in how many texts."""
@@ -117,6 +118,13 @@ class Terms:
             dict(zip(self._classes, rates.tolist(), strict=True)),
             dict(zip(self._classes, shares.tolist(), strict=True)),
         )
+
+
+def _repeated(places: Integers, keys: Integers) -> tuple[Integers, Integers]:
+    """The places of the keys that are common, key after key, and how many each key has."""
+    _, uses = np.unique(keys, return_counts=True)
+    common = uses >= _LEAST_TEXTS
+    return places[keys.argsort()[np.repeat(common, uses)]], uses[common]
 
 
 def _log_likelihood_ratio(inside: Integers, outside: Integers, share: float) -> Floats:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -31,8 +32,7 @@ class _Words:
         self._ids = {word: index for index, word in enumerate(self._words)}
 
     def symbols(self, text: str) -> Integers:
-        known = self._ids.get
-        return np.array([known(word, STOP) for word in _TOKEN.findall(text)], dtype=np.int64)
+        return np.fromiter(map(self._ids.get, _TOKEN.findall(text), repeat(STOP)), np.int64)
 
     def positions(self, text: str) -> Integers:
         return np.array([token.start() for token in _TOKEN.finditer(text)], dtype=np.int64)
