@@ -1,12 +1,12 @@
 """`whowrote collect`: build a data set of human and machine texts."""
 
-from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from whowrote.cli.option_groups import option_group
 from whowrote.cli.options import text_column_option
 from whowrote.reports.escaping import printable
 
@@ -15,19 +15,7 @@ if TYPE_CHECKING:
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 _COUNT = click.IntRange(min=1)
-_Command = Callable[..., None]
-
-
-def _with(*options: Callable[[_Command], _Command]) -> Callable[[_Command], _Command]:
-    def decorate(function: _Command) -> _Command:
-        for option in reversed(options):
-            function = option(function)
-        return function
-
-    return decorate
-
-
-_common_options = _with(
+_common_options = option_group(
     click.option(
         "--output",
         "-o",
@@ -39,7 +27,7 @@ _common_options = _with(
     click.option("--key-env", metavar="NAME", help="The environment variable that holds the key."),
     click.option("--quiet", "-q", is_flag=True, help="Show no progress bar."),
 )
-_model_options = _with(
+_model_options = option_group(
     click.option("--model", required=True, help="The model's name, or with --local its folder."),
     click.option("--endpoint", metavar="URL", help="Send the texts to this OpenAI-compatible URL."),
     click.option("--local", is_flag=True, help="Run the model on this machine."),

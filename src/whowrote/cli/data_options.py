@@ -1,17 +1,13 @@
 """The options of every command that reads labelled data."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
-
 import click
 
 from whowrote.cli import options
+from whowrote.cli.option_groups import option_group
 from whowrote.datasets import TASK_NAMES
 
-Command = TypeVar("Command", bound=Callable[..., Any])
-
 data_argument = click.argument("data", metavar="DATA...", nargs=-1, required=True)
-_OPTIONS = (
+data_options = option_group(
     options.text_column_option,
     click.option("--label-column", metavar="NAME", help="The column of labels.  [default: label]"),
     click.option(
@@ -37,10 +33,4 @@ _OPTIONS = (
     ),
     click.option("--task", type=click.Choice(TASK_NAMES), help="The data is this shared task's."),
 )
-
-
-def data_options(command: Command) -> Command:
-    """Add the keywords of `read_dataset`: take them as `**reading` and pass them on."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+"""The keywords of `read_dataset`: take them as `**reading` and pass them on."""

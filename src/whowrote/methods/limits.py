@@ -10,5 +10,18 @@ def require_positive(settings: object, *names: str) -> None:
     for name in names:
         value = getattr(settings, name)
         numbers = value if isinstance(value, list | tuple) else [value]
-        if not numbers or not all(0 < number < math.inf for number in numbers):
-            raise WhowroteError(f"the setting {name} must be above 0, not {value}")
+        positive = bool(numbers) and all(0 < number < math.inf for number in numbers)
+        require(positive, f"{name} must be above 0, not {value}")
+
+
+def require_counts(settings: object, *names: str, least: int = 1) -> None:
+    for name in names:
+        value = getattr(settings, name)
+        is_count = isinstance(value, int) and value >= least
+        require(is_count, f"{name} must be a whole number, {least} or more, not {value}")
+
+
+def require(holds: bool, rule: str) -> None:
+    """The rule begins with the setting's name."""
+    if not holds:
+        raise WhowroteError(f"the setting {rule}")

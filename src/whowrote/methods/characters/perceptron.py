@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whowrote.errors import WhowroteError, needs_extra
+from whowrote.errors import needs_extra
 from whowrote.methods.base import Floats, Integers, Training
 from whowrote.methods.characters.frequencies import CharacterMethod, CharacterSettings
-from whowrote.methods.limits import require_positive
+from whowrote.methods.limits import require, require_positive
 from whowrote.methods.stored import Arrays
 
 
@@ -22,8 +22,8 @@ class MlpSettings(CharacterSettings):
 
     def __post_init__(self) -> None:
         require_positive(self, "hidden", "epochs", "batch_size", "learning_rate")
-        if not all(0 <= share < 1 for share in self.dropout):
-            raise WhowroteError("the setting dropout takes shares from 0 to under 1")
+        are_shares = all(0 <= share < 1 for share in self.dropout)
+        require(are_shares, "dropout takes shares from 0 to under 1")
 
 
 class CharMlp(CharacterMethod):

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from whowrote.errors import WhowroteError
+from whowrote.methods.limits import require, require_counts, require_positive
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,17 +21,9 @@ class Schedule:
     """A long epoch leaves a checkpoint this often, besides the one at its end."""
 
     def __post_init__(self) -> None:
-        self._require_counts("epochs", "batch_size", "patience", "checkpoint_steps")
-        _require(0 < self.learning_rate < math.inf, "learning_rate must be above 0")
-        _require(0 <= self.weight_decay < math.inf, "weight_decay must be 0 or more")
-
-    def _require_counts(self, *names: str, least: int = 1) -> None:
-        for name in names:
-            value = getattr(self, name)
-            _require(
-                isinstance(value, int) and value >= least,
-                f"{name} must be a whole number, {least} or more",
-            )
+        require_counts(self, "epochs", "batch_size", "patience", "checkpoint_steps")
+        require_positive(self, "learning_rate")
+        require(0 <= self.weight_decay < math.inf, "weight_decay must be 0 or more")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +36,7 @@ class TransformerSettings(Schedule):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._require_counts("max_tokens", least=8)
+        require_counts(self, "max_tokens", least=8)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,11 +57,6 @@ class FusionSettings(TransformerSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._require_counts("channels", "kernel_size")
-        _require(self.kernel_size % 2 == 1, "kernel_size must be odd")
-        _require(0 <= self.dropout < 1, "dropout must be at least 0 and below 1")
-
-
-def _require(holds: bool, rule: str) -> None:
-    if not holds:
-        raise WhowroteError(f"the setting {rule}")
+        require_counts(self, "channels", "kernel_size")
+        require(self.kernel_size % 2 == 1, "kernel_size must be odd")
+        require(0 <= self.dropout < 1, "dropout must be at least 0 and below 1")

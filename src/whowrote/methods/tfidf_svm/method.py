@@ -16,7 +16,7 @@ from sklearn.svm import SVC
 from whowrote.batches import in_batches
 from whowrote.errors import WhowroteError
 from whowrote.methods.base import Floats, Integers, Method, Training
-from whowrote.methods.limits import require_positive
+from whowrote.methods.limits import require_counts, require_positive
 from whowrote.methods.linear import by_class
 from whowrote.methods.preprocessing import paper_preprocess
 from whowrote.methods.stored import (
@@ -45,8 +45,7 @@ class SvmSettings:
 
     def __post_init__(self) -> None:
         require_positive(self, "c", "gamma", "max_rows")
-        if self.folds < 2:
-            raise WhowroteError(f"the setting folds must be 2 or more, not {self.folds}")
+        require_counts(self, "folds", least=2)
 
 
 def make_vectoriser(settings: SvmSettings, terms: list[str] | None = None) -> TfidfVectorizer:

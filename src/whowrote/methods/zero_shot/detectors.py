@@ -10,6 +10,7 @@ import numpy as np
 
 from whowrote.errors import WhowroteError, needs_extra
 from whowrote.methods.base import Contributions, Floats, Method, Training
+from whowrote.methods.limits import require_counts
 from whowrote.methods.zero_shot import statistics
 from whowrote.methods.zero_shot.language_models import ModelPair, Predictions
 from whowrote.methods.zero_shot.mapping import Mapping, sample_rows
@@ -29,10 +30,8 @@ class ZeroShotSettings:
     """The mapping has a handful of numbers, so more rows would only cost time."""
 
     def __post_init__(self) -> None:
-        for name, least in (("max_tokens", 8), ("max_rows", 2)):
-            value = getattr(self, name)
-            if not isinstance(value, int) or value < least:
-                raise WhowroteError(f"the setting {name} must be a whole number, {least} or more")
+        require_counts(self, "max_tokens", least=8)
+        require_counts(self, "max_rows", least=2)
 
 
 class ZeroShot(Method):

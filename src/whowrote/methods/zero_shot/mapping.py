@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from whowrote.methods.base import Examples, Floats, Integers
+from whowrote.methods.linear import by_class
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,7 @@ class Mapping:
         spread = statistics.std(axis=0)
         spread[spread < 1e-9] = 1
         regression.fit((statistics - centre) / spread, labels, sample_weight=weights)
-        slopes, base = regression.coef_ / spread, regression.intercept_
-        if len(base) == 1:  # For two classes scikit-learn gives the second one's log-odds alone.
-            slopes, base = np.vstack([np.zeros_like(slopes), slopes]), np.array([0, base[0]])
-        return cls(centre, slopes.T, base)
+        return cls(centre, by_class((regression.coef_ / spread).T), by_class(regression.intercept_))
 
     def by_token(self, terms: Floats) -> Floats:
         """Each token's share in the logits, beyond `base`."""
