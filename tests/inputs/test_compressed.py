@@ -55,6 +55,15 @@ def test_a_file_cut_short_says_how_far_it_was_read(suffix):
     assert f"nothing after row {len(rows)} was read" in last.error
 
 
+@every_codec
+def test_a_cut_at_any_byte_shows_unless_it_is_between_parts(suffix):
+    first, second = (packed(f'"{word}"\n' * 3, suffix) for word in ("One", "Two"))
+    for size in range(len(first + second)):
+        *_, last = read(f"a.jsonl.{suffix}", (first + second)[:size])
+        assert (last.error is None) == (size == len(first)), size
+    assert read(f"a.jsonl.{suffix}", b"")[0].error == "the file is empty"
+
+
 def test_only_tables_may_be_compressed():
     (document,) = read("a.txt.gz", packed("Words.", "gz"))
     assert "unpack it first" in document.error

@@ -67,12 +67,19 @@ def test_encodings_and_line_ends(tmp_path, text, encoding, line_end):
     assert text_of(path) == f"{text}\n{text}"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
-def test_the_first_accent_may_come_late(tmp_path, encoding):
-    text = "Plain words.\n" * 100_000 + f"{ENGLISH}\n" * 20_000
-    path = tmp_path / "a.txt"
-    path.write_bytes(text.encode(encoding))
-    assert text_of(path) == text
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac-roman", "utf-16"])
+@pytest.mark.parametrize("name", ["a.txt", "a.html"])
+def test_the_first_accent_may_come_late(tmp_path, encoding, name):
+    text = "The words go on and on. " * 180_000 + ENGLISH
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    assert text_of(tmp_path / name).endswith(ENGLISH)
+
+
+def test_a_stray_byte_in_utf8_garbles_nothing_else(tmp_path):
+    (path := tmp_path / "a.txt").write_bytes(ENGLISH.encode() + b" It\x92s")
+    (document,) = read_documents([path])
+    assert document.text == f"{ENGLISH} It\ufffds"
+    assert "encoding" in document.warnings[0]
 
 
 @quick
@@ -109,6 +116,7 @@ def test_html_gives_what_a_reader_sees(tmp_path, markup, expected):
     ("text", "declared", "real"),
     [
         ("Zażółć gęślą", "iso-8859-2", "iso-8859-2"),
+        ("日本語です", "iso-2022-jp", "iso-2022-jp"),
         (ENGLISH, "iso-8859-1", "cp1252"),
         (ENGLISH, "iso-8859-1", "utf-8"),
         (ENGLISH, "utf-8", "utf-16"),

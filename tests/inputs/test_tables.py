@@ -241,16 +241,26 @@ def test_a_cell_that_says_text_is_not_the_header(read, rows):
     assert "'id', 'body', 'type'" in document.error
 
 
-@pytest.mark.parametrize(
+as_csv_and_jsonl = pytest.mark.parametrize(
     ("name", "start", "row"), [("a.csv", "text\n", "%s\n"), ("a.jsonl", "", '{"text": "%s"}\n')]
 )
-def test_utf8_after_megabytes_of_ascii(read, name, start, row):
-    documents = read(name, start + row % ("Words. " * 600_000) + row % "It’s a café.")
-    assert documents[-1].text == "It’s a café."
 
 
-def test_a_stray_byte_in_jsonl_garbles_no_other_row(read):
-    good, bad = read("a.jsonl", '{"text": "It’s a café."}\n'.encode() + b'{"text": "It\x92s"}')
-    assert good.text == "It’s a café."
-    assert "row 2" in bad.error
-    assert "UTF-8" in bad.error
+@as_csv_and_jsonl
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac-roman"])
+@pytest.mark.parametrize("sentences", [10, 200_000])
+def test_the_first_accent_may_come_late(read, name, start, row, encoding, sentences):
+    texts = ["The words go on and on. " * sentences, "It’s not what they’d call “a café”.", "Née"]
+    content = start + "".join(row % text for text in texts)
+    assert [one.text for one in read(name, content.encode(encoding))] == texts
+
+
+@as_csv_and_jsonl
+@pytest.mark.parametrize("place", [0, 1])
+@pytest.mark.parametrize("stray", [b"It\x92s", b"\x00\x01\xff" * 2000], ids=["byte", "binary"])
+def test_stray_bytes_in_utf8_garble_no_other_row(read, name, start, row, place, stray):
+    rows = [(row % "It’s a café.").encode()] * 2
+    rows.insert(place, row.encode() % stray)
+    documents = read(name, (start + row % ("Words. " * 999)).encode() + b"".join(rows))[1:]
+    assert "encoding" in documents.pop(place).error
+    assert [one.text for one in documents] == ["It’s a café."] * 2

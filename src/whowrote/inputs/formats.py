@@ -45,7 +45,7 @@ def format_of(source: Source) -> str:
         return "rtf"
     if head.startswith(b"PAR1\x15"):
         return "parquet"
-    if head and TABLES.get(source.inner_suffix) in TEXT_TABLES:
+    if TABLES.get(source.inner_suffix) in TEXT_TABLES:
         suffix = source.inner_suffix
     if suffix in _SAVE_AS:
         raise WhowroteError(f".{suffix} files are not supported: {_SAVE_AS[suffix]}")

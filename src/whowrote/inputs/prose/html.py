@@ -60,7 +60,7 @@ def _encoding(data: bytes) -> str:
     """The declared charset, unless the bytes are UTF-8: editors leave old declarations in."""
     declared = _DECLARED_CHARSET.search(data, 0, 4096)
     detected = encoding_of(data)
-    if declared and not detected.lower().startswith("utf"):
+    if declared and (data.isascii() or not detected.lower().startswith("utf")):
         with suppress(LookupError, UnicodeError):
             name = codecs.lookup(declared[1].decode()).name
             if name in ("iso8859-1", "ascii"):  # Browsers read both as Windows-1252.

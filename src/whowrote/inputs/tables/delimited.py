@@ -7,12 +7,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from whowrote.inputs.columns import Columns
-from whowrote.inputs.decoding import open_text
 from whowrote.inputs.limits import MAX_CHARACTERS, TOO_LONG
 from whowrote.inputs.records import Row
 from whowrote.inputs.sources import Source
 from whowrote.inputs.tables.header import SEARCHED_ROWS, Header, find_header, is_blank
-from whowrote.inputs.tables.lines import BAD_BYTES, KEEP_BAD_BYTES, bounded_lines, has_bad_bytes
+from whowrote.inputs.tables.lines import BAD_BYTES, has_bad_bytes, open_lines
 
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\uffff"  # Not a character: in a table of one column, commas are text.
@@ -21,8 +20,7 @@ _NO_DELIMITER = "\uffff"  # Not a character: in a table of one column, commas ar
 def read(source: Source, columns: Columns) -> Iterator[Row]:
     # The csv module's limit is 131,072 characters a cell, and only the process can set it.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
-    with open_text(source.stream, KEEP_BAD_BYTES) as text:
-        lines = bounded_lines(text)
+    with open_lines(source) as lines:
         head = list(islice(lines, SEARCHED_ROWS))
         delimiters = _DELIMITERS
         if head and (hint := re.fullmatch(r'"?sep=(.)"?[,;\t ]*\n', head[0], re.IGNORECASE)):

@@ -1,6 +1,5 @@
 """JSON and JSON Lines, told apart by content because each is often given the other's name."""
 
-import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -9,12 +8,12 @@ from typing import Any
 
 from whowrote.errors import WhowroteError
 from whowrote.inputs.columns import Columns
-from whowrote.inputs.decoding import mend_surrogates, open_text
+from whowrote.inputs.decoding import decode, mend_surrogates
 from whowrote.inputs.limits import MAX_FILE_BYTES, check_bytes
 from whowrote.inputs.records import Row
 from whowrote.inputs.sources import Source
 from whowrote.inputs.tables.header import SEARCHED_ROWS
-from whowrote.inputs.tables.lines import BAD_BYTES, KEEP_BAD_BYTES, bounded_lines, has_bad_bytes
+from whowrote.inputs.tables.lines import BAD_BYTES, KEEP_BAD_BYTES, has_bad_bytes, open_lines
 
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _MAX_KEPT_DEPTH = 32  # Arrow and Parquet hold little more.
@@ -22,15 +21,13 @@ _DECODER = json.JSONDecoder(strict=False)  # A raw tab in a string has only one 
 
 
 def read(source: Source, columns: Columns) -> Iterator[Row]:
-    with _open(source) as text:
-        head = list(islice(filter(str.strip, bounded_lines(text)), 2))
-        text.seek(0)
-        if _is_json_lines(head, source.inner_suffix):
-            rows = _line_rows(bounded_lines(text))
+    with open_lines(source) as lines:
+        numbered = ((number, line) for number, line in enumerate(lines, 1) if not line.isspace())
+        head = list(islice(numbered, 2))
+        if _is_json_lines([line for _, line in head], source.inner_suffix):
+            rows = _line_rows(chain(head, numbered))
         else:
-            content = text.read(MAX_FILE_BYTES + 1)
-            check_bytes(len(content), MAX_FILE_BYTES)
-            rows = _whole_file_rows(content, columns)
+            rows = _whole_file_rows(_whole_text(source), columns)
         if columns.kept:
             rows = map(_unless_too_deep, rows)
         # Records need not share their keys, so the first ones stand in for a header.
@@ -40,13 +37,6 @@ def read(source: Source, columns: Columns) -> Iterator[Row]:
         yield from chain(first, rows)
 
 
-def _open(source: Source) -> io.TextIOWrapper:
-    if source.suffix == "json":
-        return open_text(source.stream, KEEP_BAD_BYTES)
-    # JSON Lines is Unicode. Guessing a code page from one stray byte would garble every row.
-    return io.TextIOWrapper(source.stream, json.detect_encoding(source.head(4)), KEEP_BAD_BYTES)
-
-
 def _is_json_lines(head: list[str], suffix: str) -> bool:
     first = head[0].strip() if head else ""
     if len(head) > 1 and first[0] + first[-1] in ("{}", "[]"):
@@ -54,15 +44,19 @@ def _is_json_lines(head: list[str], suffix: str) -> bool:
     return suffix != "json" and first != "{" and not first.startswith("[")
 
 
-def _line_rows(lines: Iterable[str]) -> Iterator[Row]:
-    for position, line in enumerate(lines, 1):
-        if line.isspace():
-            continue
+def _line_rows(lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
+    for position, line in lines:
         try:
             # Files joined end to end keep their byte-order marks.
             yield _row(position, _parse(line.removeprefix("\ufeff"), "column {0.colno}"))
         except WhowroteError as error:
             yield Row.failed(position, str(error))
+
+
+def _whole_text(source: Source) -> str:
+    data = source.head(MAX_FILE_BYTES + 1)  # A compressed file's size is not known beforehand.
+    check_bytes(len(data), MAX_FILE_BYTES)
+    return decode(data, KEEP_BAD_BYTES)
 
 
 def _whole_file_rows(text: str, columns: Columns) -> Iterator[Row]:
