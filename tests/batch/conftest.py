@@ -25,7 +25,7 @@ def write_rows(tmp_path):
         path = tmp_path / name
         path.parent.mkdir(exist_ok=True)
         lines = (row if isinstance(row, str) else json.dumps(row) for row in rows)
-        path.write_text("".join(line + "\n" for line in lines))
+        path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
         return path
 
     return write_rows

@@ -7,6 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from builders import write_xlsx
 from command import json_lines, whowrote
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -97,6 +98,7 @@ def test_a_clash_with_a_field_loses_nothing(write_rows, kind):
     assert 0 <= float(out["score"]) <= 1
     assert "input_text" not in out
     assert "'score' is kept as 'input_input_score'" in run.stderr
+    assert "'id' is kept as 'input_id'" in run.stderr
 
 
 @pytest.mark.parametrize(
@@ -111,6 +113,8 @@ def test_a_clash_with_a_field_loses_nothing(write_rows, kind):
         (10**30, 1, None),
         (1, "1", None),
         (1.5, True, None),
+        ([1.5], [True], None),
+        ({"a": 1.5}, {"a": True}, None),
         ({}, {}, None),
         ({"a": 1}, {"a": [1]}, None),
     ],
@@ -124,6 +128,20 @@ def test_values_of_two_types_share_a_parquet_column(write_rows, first, second, k
     assert column.type == (kind or pa.string())
     assert (ends if kind else list(map(json.loads, ends))) == [first, second]
     assert column.null_count == len(between) + (first is None)
+
+
+@pytest.mark.parametrize("rows_alike", [1, 256])
+def test_keys_that_differ_from_row_to_row_do_not_become_columns(write_rows, rows_alike):
+    keys = range(2 * rows_alike)
+    values = [{f"{row // rows_alike} {key}": key for key in keys} for row in range(300)]
+    column = as_parquet(write_rows("in.jsonl", [{"text": "", "x": one} for one in values]))["x"]
+    found = [json.loads(cell).items() for cell in column.to_pylist()]
+    assert [{key: one for key, one in items if one is not None} for items in found] == values
+
+
+def test_a_number_among_a_sheet_s_dates_stays_a_number():
+    write_xlsx(Path("in.xlsx"), [["text", "due"], ["a", datetime.datetime(2020, 1, 2)], ["b", 5]])
+    assert as_parquet("in.xlsx")["due"].to_pylist() == ['"2020-01-02T00:00:00"', "5"]
 
 
 def test_shards_need_not_have_the_same_columns(write_rows):

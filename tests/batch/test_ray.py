@@ -28,6 +28,16 @@ with ray_session(None, 1) as ray:
     print(address, os.environ["RAY_AUTH_TOKEN"], file=sys.__stdout__, flush=True)
     sys.stdin.read()
 """
+CRASHING = """
+import os
+from whowrote.batch import ray_engine
+class Crashing:
+    def __init__(self, *arguments):
+        pass
+    def __call__(self, block):
+        yield os._exit(1)
+ray_engine._ScanningActor, ray_engine._RETRIES = Crashing, 1
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -77,7 +87,7 @@ def test_a_private_ray_loses_nothing_when_its_workers_are_killed(
     assert capfd.readouterr().out == ""
 
 
-def test_a_cluster_reads_shards_from_a_url(corpus, start, website):
+def test_a_cluster_reads_urls_and_gives_up_on_work_that_always_crashes(corpus, start, website):
     corpus("in/a.jsonl", 90)
     when = pa.array([1], pa.timestamp("ns"))
     pq.write_table(pa.table({"text": [ESSAY], "when": when}), "in/b.parquet")
@@ -85,9 +95,16 @@ def test_a_cluster_reads_shards_from_a_url(corpus, start, website):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", CLUSTER], cwd="/", **pipes) as cluster:
         address, token = cluster.stdout.readline().split()
-        on_ray = ["--engine", "ray", "--address", address, "-o", "ray.parquet"]
-        process = start(*scan, *on_ray, RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=token)
+        on_ray = [*scan, "--engine", "ray", "--address", address, "-o", "ray.parquet"]
+        access = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": token}
+        crashing = start(*on_ray, prelude=CRASHING, **access)
+        assert crashing.wait(timeout=200) == 2, Path(crashing.log).read_text()
+        was_unfinished = not Path("ray.parquet").exists()
+        process = start(*on_ray, **access)
         assert process.wait() == 1, Path(process.log).read_text()
+    said = Path(crashing.log).read_text()
+    assert f"died 2 times on the same work, in or soon after {website}/in/a.jsonl" in said
+    assert was_unfinished and "Traceback" not in said
     whowrote(*scan, "-o", "local.parquet")
     assert pq.read_table("ray.parquet").equals(pq.read_table("local.parquet"))
 

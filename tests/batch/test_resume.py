@@ -1,3 +1,4 @@
+import errno
 import os
 import shutil
 import signal
@@ -11,6 +12,7 @@ from command import json_lines, whowrote
 from safetensors.numpy import load_file, save_file
 
 from whowrote.batch.scanner import Scanner
+from whowrote.batch.shards import Shard
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 
@@ -169,6 +171,26 @@ def test_damaged_work_is_done_again(corpus, interrupt, damaged):
     file.write_bytes(file.read_bytes()[:-9])
     whowrote("scan", path, "-o", "out.jsonl")
     assert Path("out.jsonl").read_text() == whowrote("scan", path, "--format", "jsonl").stdout
+
+
+def test_a_table_that_fails_on_resuming_is_reported(corpus, interrupt, monkeypatch):
+    scan = ["scan", corpus("in.jsonl", 200), "-o", "out.jsonl"]
+    interrupt(*scan)
+
+    def fail(shard):
+        raise OSError(errno.EIO, "Input/output error")
+
+    monkeypatch.setattr(Shard, "open", fail)
+    assert "in.jsonl: input/output error" in whowrote(*scan).stderr
+    assert json_lines(Path("out.jsonl").read_text())[-1]["error"] == "input/output error"
+
+
+def test_an_unreadable_file_is_reported_once(corpus, interrupt):
+    corpus("in/a.jsonl", 255, characters=9), corpus("in/c.jsonl", 9)
+    Path("in/b.parquet").write_text("junk")  # The last text of the first piece.
+    interrupt("scan", "in", "-o", "out.jsonl", after=1)
+    assert "resuming after 256" in whowrote("scan", "in", "-o", "out.jsonl").stderr
+    assert Path("out.jsonl").read_text() == whowrote("scan", "in", "--format", "jsonl").stdout
 
 
 def test_documents_and_kept_parquet_columns_resume(interrupt):

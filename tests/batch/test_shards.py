@@ -1,4 +1,5 @@
 import gzip
+import json
 import re
 import subprocess
 import sys
@@ -56,16 +57,27 @@ def test_a_url_that_cannot_be_fetched_stops_the_scan(website):
 
 @pytest.mark.parametrize("kind", ["jsonl", "parquet"])
 def test_progress_tells_the_share_and_the_time_left(corpus, monkeypatch, kind):
-    rows = json_lines(re.sub(r".*cut sho\n", "", corpus("in.jsonl", 300).read_text()))
+    rows = json_lines(
+        re.sub(r".*cut sho\n", "", corpus("in.jsonl", 300, characters=700).read_text())
+    )
     pq.write_table(pa.Table.from_pylist(rows), "in.parquet")
     monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
     shown = whowrote("scan", f"in.{kind}", "-o", "out.csv").stderr
-    share, count = re.search(r"(\d+)%: (\d+) texts, \S+ a second, 0:\d\d:\d\d left", shown).groups()
+    share, count = re.search(r"(\d+)%\|.*?\| (\d+) texts, .*? left", shown).groups()
     assert abs(int(share) - int(count) / 3) < 10
+    assert re.search(r"100%\|.*?\| (299|300) texts, .*? 00:00 left\s*\n", shown)
+
+
+def test_a_log_has_each_message_on_a_line_of_its_own(write_rows, monkeypatch):
+    path = write_rows("in.jsonl", (['"a"' + " " * 200] * 199 + ["{bad"]) * 5)
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    lines = whowrote("scan", path, "-o", "out.csv").stderr.split("\n")
+    assert any("texts/s" in line for line in lines)
+    assert sum(line.startswith("whowrote: ") for line in lines) == 6
 
 
 def test_jsonl_needs_no_heavy_library(write_rows):
-    path = write_rows("in.jsonl", [{"text": ESSAY}])
+    path = write_rows("in.jsonl", [json.dumps({"text": f"{ESSAY} Café."}, ensure_ascii=False)])
     command = [sys.executable, "-X", "importtime", "-m", "whowrote", "scan", path, "-o", "o.jsonl"]
     timings = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.split("|")[-1].strip() for line in timings.splitlines()}

@@ -1,9 +1,10 @@
 """Cut the shards into pieces of work, from any position on."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from whowrote.batch.shards import FetchError, Shard, is_url
@@ -14,6 +15,8 @@ from whowrote.inputs.columns import Kept, kept_columns
 from whowrote.inputs.documents import Reader
 from whowrote.inputs.failures import describe
 from whowrote.inputs.formats import PROSE, ZIP, format_of
+
+_LAST = sys.maxsize  # The number of the error that ends a shard, wherever it came.
 
 
 class Position(NamedTuple):
@@ -46,10 +49,9 @@ def cut(shards: Iterable[tuple[int, Shard]], reader: Reader, start: Position) ->
     entries = (
         entry
         for index, shard in shards
-        if index >= start.shard
-        for entry in islice(
-            _entries(index, shard, reader), start.texts if index == start.shard else 0, None
-        )
+        if (index, _LAST) > start[:2]
+        for entry in _entries(index, shard, reader)
+        if (index, entry.number) > start[:2]
     )
     for _, alike in groupby(entries, _arrow_batch):
         for batch in batches(alike, _characters):
@@ -62,7 +64,6 @@ def cut(shards: Iterable[tuple[int, Shard]], reader: Reader, start: Position) ->
 
 
 def _entries(index: int, shard: Shard, reader: Reader) -> Iterator[_Entry]:
-    number = 0
     try:
         if shard.error is not None:
             raise WhowroteError(shard.error)
@@ -84,7 +85,8 @@ def _entries(index: int, shard: Shard, reader: Reader) -> Iterator[_Entry]:
     except FetchError:
         raise
     except Exception as error:
-        yield _Entry(Document(shard.name, error=describe(error)), None, index, number + 1, 1.0)
+        # Numbered by its place, it could be skipped as one of the rows that an earlier run did.
+        yield _Entry(Document(shard.name, error=describe(error)), None, index, _LAST, 1.0)
 
 
 def _has_changed(path: str, before: os.stat_result) -> bool:

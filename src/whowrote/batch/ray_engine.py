@@ -23,6 +23,7 @@ from whowrote.errors import WhowroteError
 from whowrote.model import BUNDLED_PREFIXES, Model
 
 _READERS = 4  # The output is in order, so more would only wait their turn.
+_RETRIES = 5  # Of one share of the work. Ray's default is to try for ever.
 _MOST_READ_TASKS = 10_000
 _TASK_BYTES = 1_000_000
 _SLOW_TASK_BYTES = 20_000
@@ -45,12 +46,20 @@ class RayEngine:
         groups = list(batches(remaining, lambda numbered: numbered[1].size or _TASK_BYTES))
         with ray_session(self.address, self.workers) as ray:
             self._configure(ray.data.DataContext.get_current())
+            errors, reached = ray.exceptions, start
             try:
                 blocks = self._plan(ray, job, groups, start).iter_batches(
                     batch_size=None, batch_format="pyarrow", prefetch_batches=0
                 )
-                yield from _checked(chain.from_iterable(map(_unpacked, blocks)), len(groups))
-            except ray.exceptions.RayError as error:
+                for chunk in _checked(chain.from_iterable(map(_unpacked, blocks)), len(groups)):
+                    reached = chunk.end
+                    yield chunk
+            except (errors.RayActorError, errors.WorkerCrashedError) as error:
+                raise WhowroteError(
+                    f"Ray's workers died {_RETRIES + 1} times on the same work, in or soon after "
+                    f"{shards[reached.shard].name}: a file may crash them, or memory may be short"
+                ) from error
+            except errors.RayError as error:
                 cause = str(error).strip().splitlines()[-1]
                 raise WhowroteError(f"Ray could not finish the scan: {cause}") from error
 
@@ -58,6 +67,8 @@ class RayEngine:
         context.execution_options.preserve_order = True
         is_fast = self.model.method.uses_one_core
         context.target_max_block_size = _TASK_BYTES if is_fast else _SLOW_TASK_BYTES
+        # To fetch a large shard, or skip its done rows, can take longer than Ray would wait.
+        context.execution_no_progress_timeout_s = -1
         context.enable_progress_bars = context.print_on_execution_start = False
         # It gives advice on the plan, which the user cannot act on.
         warnings.filterwarnings("ignore", category=UserWarning, module=r"ray\.data")
@@ -77,6 +88,7 @@ class RayEngine:
                 batch_format="pyarrow",
                 compute=ray.data.TaskPoolStrategy(size=_READERS),
                 num_cpus=0,  # Reading is light, and the actors hold every core.
+                max_retries=_RETRIES,
             )
             .map_batches(
                 _ScanningActor,
@@ -85,6 +97,7 @@ class RayEngine:
                 batch_format="pyarrow",
                 compute=ray.data.ActorPoolStrategy(size=workers),
                 num_cpus=1,
+                max_task_retries=_RETRIES,
             )
         )
 

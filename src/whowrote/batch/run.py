@@ -20,7 +20,7 @@ from whowrote.batch.pieces import Position
 from whowrote.batch.shards import Shard
 from whowrote.errors import WhowroteError
 from whowrote.inputs.failures import describe
-from whowrote.progress import Meter
+from whowrote.progress import Progress
 
 if TYPE_CHECKING:
     from whowrote.batch.unfinished import Unfinished
@@ -91,24 +91,26 @@ class Run:
         if state.position == Position():
             state.size += out.write(encoding.opening())
         chunks = self.engine.chunks(self.job, self.shards, state.position)
-        # Results that scroll past are progress enough.
-        meter = Meter("texts", total(state.counts), share_at(state.position), hidden=out.isatty())
+        progress, on_terminal = Progress("texts", estimated=True), out.isatty()
         started = saved = time.monotonic()
-        with closing(chunks), closing(meter):
+        with closing(chunks), closing(progress):
             for chunk in chunks:
                 lines = [f"{document.id}: {document.error}" for document in chunk.failures]
                 for line in lines + sorted(chunk.notes - state.notes):
-                    meter.clear()
+                    progress.make_room()
                     self.say(line)
                 state.size += out.write(chunk.data)
                 out.flush()
                 state.position = chunk.end
                 state.counts += chunk.counts
                 state.notes |= chunk.notes
-                meter.update(total(state.counts), share_at(chunk.end))
+                if not on_terminal:  # Results that scroll past are progress enough.
+                    done, share = total(state.counts), share_at(chunk.end)
+                    progress.update(done, round(done / min(share, 1)) if share else None)
                 if save and time.monotonic() - saved > _SAVE_SECONDS:
                     save(state)
                     saved = time.monotonic()
+            progress.update(total(state.counts), total(state.counts))
         if save and saved > started and isinstance(encoding, SpooledEncoding):
             save(state)
         out.write(encoding.closing(state.counts))

@@ -42,10 +42,8 @@ class Scanner:
         counts = count(results)
         stays = [result.verdict not in job.dropped for result in results]
         notes: set[str] = set()
-        if any(stays) and not all(stays):
+        if not all(stays):
             results, kept = list(compress(results, stays)), _filtered(kept, stays)
-        elif not any(stays):  # An empty Arrow batch still tells the output its columns.
-            results, kept = [], None if kept is None else kept[:0]
         data = encoding_for(job).encode(results, kept, notes)
         failures = [document for document in documents if document.error is not None]
         return Chunk(data, piece.end, counts, failures, notes)
@@ -66,4 +64,5 @@ def _filtered(kept: Any, stays: list[bool]) -> Any:
 
     # By slices, because Arrow cannot filter every type.
     runs = (list(run) for stay, run in groupby(range(len(stays)), stays.__getitem__) if stay)
-    return pa.concat_batches([kept.slice(run[0], len(run)) for run in runs])
+    # An empty batch still tells the output its columns.
+    return pa.concat_batches([kept.slice(run[0], len(run)) for run in runs] or [kept[:0]])

@@ -90,19 +90,14 @@ def exiting_on_termination() -> Iterator[None]:
 @contextmanager
 def text_output(output: str | None, inputs: Iterable[str | Path | None]) -> Iterator[TextIO]:
     """Like `binary_output`, in UTF-8."""
-    with binary_output(output, inputs) as stream, as_text(stream) as text:
-        yield text
-
-
-@contextmanager
-def as_text(stream: BinaryIO) -> Iterator[TextIO]:
-    text = io.TextIOWrapper(
-        stream, "utf-8", "backslashreplace", newline="", line_buffering=stream.isatty()
-    )
-    try:
-        yield text
-    finally:
-        text.detach()
+    with binary_output(output, inputs) as stream:
+        text = io.TextIOWrapper(
+            stream, "utf-8", "backslashreplace", newline="", line_buffering=stream.isatty()
+        )
+        try:
+            yield text
+        finally:
+            text.detach()
 
 
 def _is_an_input(target: Path, inputs: list[str | Path]) -> bool:

@@ -4,6 +4,7 @@ import base64
 import datetime
 import math
 from collections.abc import Collection, Iterator
+from itertools import starmap
 from typing import Any
 
 from whowrote.inputs.columns import free_name
@@ -13,16 +14,13 @@ ECHOES = ("id", "text")
 """The fields that repeat a column of the input, and so are mostly written once."""
 
 
-def new_names(columns: Collection[str], fields: Collection[str], notes: set[str]) -> dict[str, str]:
+def new_names(columns: Collection[str], fields: Collection[str]) -> dict[str, str]:
     """A name for each column that has a field's. A field's name always means the field."""
-    clashing = [column for column in columns if column in fields]
-    names = {column: free_name(column, {*columns, *fields}) for column in clashing}
-    notes.update(
-        f"the column {old!r} is kept as {new!r}, since a result has a field of its name"
-        for old, new in names.items()
-        if old not in ECHOES
-    )
-    return names
+    return {name: free_name(name, {*columns, *fields}) for name in columns if name in fields}
+
+
+def renaming_note(old: str, new: str) -> str:
+    return f"the column {old!r} is kept as {new!r}, since a result has a field of its name"
 
 
 def records(
@@ -39,7 +37,8 @@ def records(
             for column, value in cells.items()
             if not (column in ECHOES and _is_same(value, record.get(column)))
         }
-        names = new_names(others, fields, notes)
+        if names := new_names(others, fields):
+            notes.update(starmap(renaming_note, names.items()))
         for column, value in others.items():
             record[names.get(column, column)] = json_value(value, notes)
         yield record

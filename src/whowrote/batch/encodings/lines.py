@@ -12,7 +12,7 @@ import click
 from whowrote.batch.counts import as_tally
 from whowrote.batch.encodings.base import Encoding, SpooledEncoding, frame, frames
 from whowrote.batch.encodings.kept import records
-from whowrote.reports.records import csv_cell, json_line
+from whowrote.reports.records import csv_cell, csv_rows, json_line
 from whowrote.reports.terminal import closing_block, result_block
 from whowrote.result import Result
 
@@ -53,8 +53,7 @@ class Csv(_Text):
         return self._packed(_csv([self.fields]))
 
     def encode(self, results: list[Result], kept: Any, notes: set[str]) -> bytes:
-        found = map(Result.to_dict, results)
-        text = _csv([csv_cell(record.get(column)) for column in self.fields] for record in found)
+        text = _csv(csv_rows(map(Result.to_dict, results), self.fields))
         return self._packed(text) if text else b""
 
 

@@ -9,26 +9,40 @@ import pyarrow.parquet as pq
 
 from whowrote.batch.encodings.base import SpooledEncoding, frame, frames
 from whowrote.batch.encodings.column_types import AS_JSON, as_arrow, common_field, converted
-from whowrote.batch.encodings.kept import ECHOES, new_names, unique_names
-from whowrote.reports.records import result_table
+from whowrote.batch.encodings.kept import ECHOES, new_names, renaming_note, unique_names
+from whowrote.labels import KINDS
 from whowrote.result import Result
 
 _ROW_GROUP_BYTES = 32_000_000
 _MOST_PIECES = 500  # In a row group: each costs memory beyond its bytes.
 _SPOOLING = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
 _READING = pa.ipc.IpcReadOptions(use_threads=False)
+_FIELD_TYPES = {  # The others are strings.
+    "score": pa.float64(),
+    "human_rate": pa.float64(),
+    "spans": pa.list_(
+        pa.struct([("start", pa.int64()), ("end", pa.int64()), ("score", pa.float64())])
+    ),
+    "machine_share": pa.float64(),
+    "kinds": pa.struct([(kind, pa.float64()) for kind in KINDS]),
+    "classes": pa.map_(pa.string(), pa.float64()),
+    "words": pa.int64(),
+    "warnings": pa.list_(pa.string()),
+}
 
 
 class Parquet(SpooledEncoding):
     def encode(self, results: list[Result], kept: Any, notes: set[str]) -> bytes:
-        table = result_table(results, include_text=self.job.include_text)
+        table = self._table(results)
         columns = list(_kept_columns(kept, notes))
-        names = new_names([field.name for field, _ in columns], self.fields, notes)
+        names = new_names([field.name for field, _ in columns], self.fields)
         twins = {}  # Kept columns that say the same as a field, by the field's name.
         for field, values in columns:
             name = names.get(field.name, field.name)
             if field.name in ECHOES and name != field.name and _is_same(values, table[field.name]):
                 twins[field.name] = name
+            elif name != field.name:
+                notes.add(renaming_note(field.name, name))
             table = table.append_column(field.with_name(name).with_nullable(True), values)
         body = pa.BufferOutputStream()
         with pa.ipc.new_stream(body, table.schema, options=_SPOOLING) as writer:
@@ -57,9 +71,15 @@ class Parquet(SpooledEncoding):
             for group in _row_groups(tables):
                 writer.write_table(pa.concat_tables(group))
 
+    def _table(self, results: list[Result]) -> pa.Table:
+        """Ids become strings, as one run can mix row numbers and paths."""
+        schema = pa.schema([(name, _FIELD_TYPES.get(name, pa.string())) for name in self.fields])
+        records = [result.to_dict() | {"id": str(result.id)} for result in results]
+        return pa.Table.from_pylist(records, schema)
+
     def _fields(self, schemas: list[pa.Schema], spool: BinaryIO) -> dict[str, pa.Field]:
         found: dict[str, list[pa.Field]] = {}
-        for schema in [result_table([], include_text=self.job.include_text).schema, *schemas]:
+        for schema in [self._table([]).schema, *schemas]:
             for field in schema:
                 found.setdefault(field.name, []).append(field)
         return {name: common_field(kinds, lambda: _tables(spool)) for name, kinds in found.items()}
