@@ -13,6 +13,7 @@ import httpx2
 import pytest
 
 STORED = Path(__file__).parent.parent / "stored" / "format-1"
+THOROUGH_HINT = "For the thorough model too, start with --model default --model thorough\n"
 # Runs in the server and in each of its workers, and sees even a file that never gets a name.
 TELL_OF_WRITES = """
 import os, sys, traceback
@@ -61,7 +62,8 @@ def running(folder, *arguments, key=None):
             process.send_signal(signal.SIGINT)
             # Workers share the pipe, so it closes only when all of them have ended.
             printed = process.stdout.read()
-    assert (process.returncode, printed) == (130, "Press Ctrl-C to stop.\n")
+    assert process.returncode == 130
+    assert printed == ("" if arguments else THOROUGH_HINT) + "Press Ctrl-C to stop.\n"
     assert errors.read_text().strip() == "whowrote: interrupted"
 
 

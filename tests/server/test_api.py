@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from builders import WRITERS, write_document, write_xlsx, write_zip
@@ -111,6 +112,8 @@ def test_the_models_and_health(client, bundled):
         ("explain", {"text": "a", "method": "best"}, 422, "'lime'"),
         ("explain", {"text": "a", "target": "cat"}, 422, "unknown target"),
         ("explain", {"text": "a", "model": "char-mlp", "method": "exact"}, 422, "lime or shap"),
+        ("scan?fpr=0.1", {"text": "a"}, 422, "options go in the body"),
+        ("health", {}, 405, "/docs"),
         ("scans", {"text": "a"}, 404, "/docs"),
     ],
 )
@@ -141,6 +144,19 @@ def test_a_bad_body_is_told_why(client, path, content, kind, status, cause):
     assert cause in response.json()["detail"]
 
 
+def test_a_whole_number_may_have_a_decimal_point(client):
+    ask = partial(answer, client, "/v1/explain", text="a b c", method="lime")
+    assert ask(samples=20.0, seed=1.0) == ask(samples=20, seed=1)
+
+
+def test_a_form_takes_blank_fields_and_no_misplaced_file(client):
+    send = partial(client.post, "/v1/scan/file")
+    file = {"file": ("a.txt", ESSAY)}
+    assert send(files=file, data={"fpr": "", "model": ""}).json() == send(files=file).json()
+    misplaced = [send(files=file | {"fpr": ("b.txt", "0.1")}), send(files=file, data={"file": "b"})]
+    assert all("only files" in one.json()["detail"] for one in misplaced)
+
+
 def test_a_form_that_was_cut_short_is_refused(client):
     part = '--b\r\nContent-Disposition: form-data; name="file"; filename="a.txt"\r\n\r\n'
     headers = {"Content-Type": "multipart/form-data; boundary=b"}
@@ -149,9 +165,6 @@ def test_a_form_that_was_cut_short_is_refused(client):
 
 
 SCHEMATHESIS_SETTINGS = """
-# The schema cannot know a model's name, its classes or its lowest rate.
-checks.positive_data_acceptance.enabled = false
-
 # In a form, a value of the wrong type arrives as a string like any other.
 [[operations]]
 include-path = "/v1/scan/file"

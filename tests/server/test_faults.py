@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import subprocess
+import sys
 import time
 from contextlib import closing
 from functools import partial
@@ -10,18 +12,19 @@ import httpx2
 import pytest
 
 from whowrote.server import limits
-from whowrote.server.access import Access
+from whowrote.server.envelope import Envelope
 from whowrote.server.intake import Intake
 from whowrote.server.lanes import Lane
 from whowrote.server.limits import BusyError, TooLargeError
 from whowrote.server.problems import problem
+from whowrote.server.workers import Worker
 
 SECRET = "Marmalade-Quartz"
 
 
 @pytest.fixture
 def lane():
-    with closing(Lane("tests", places=2, seconds=60, retry_seconds=1)) as lane:
+    with closing(Lane("tests", [Worker()], places=2, seconds=60, retry_seconds=1)) as lane:
         yield lane
 
 
@@ -49,8 +52,22 @@ def test_a_job_that_nobody_awaits_is_stopped(lane):
     asyncio.run(abandon())
 
 
+def test_a_worker_does_not_outlive_a_killed_server():
+    server = """if True:
+        import functools, os, time
+        from whowrote.server.workers import Worker
+        worker = Worker()
+        worker.prepare(os.getpid)
+        worker.begin(functools.partial(time.sleep, 90))
+        os._exit(3)
+    """
+    # The worker holds the pipes too.
+    run = subprocess.run([sys.executable, "-c", server], capture_output=True, timeout=60)
+    assert (run.returncode, run.stderr) == (3, b"")
+
+
 def test_a_job_past_its_time_is_stopped():
-    lane = Lane("tests", places=1, seconds=0.1, retry_seconds=1)
+    lane = Lane("tests", [Worker()], places=1, seconds=0.1, retry_seconds=1)
     with closing(lane), pytest.raises(TooLargeError, match="seconds"):
         asyncio.run(lane.run(partial(time.sleep, 50)))
 
@@ -60,7 +77,7 @@ def test_a_bug_is_logged_without_the_text(lane, caplog, in_worker):
     async def app(*_):
         await lane.run(partial(float, SECRET)) if in_worker else float(SECRET)
 
-    response = post(Access(app, None))
+    response = post(Envelope(app))
     assert response.status_code == 500
     assert "ValueError" in caplog.text
     assert SECRET not in caplog.text + response.text

@@ -10,7 +10,7 @@ import pytest
 from builders import write_document, write_zip
 from command import whowrote
 from playwright.sync_api import expect, sync_playwright
-from samples import ESSAY, EXAMPLES, LINCOLN, NEWTON, SPANISH, paragraphs
+from samples import ESSAY, EXAMPLES, LINCOLN, NEWTON, RUSSIAN, SPANISH, paragraphs
 
 import whowrote.server as server_package
 from whowrote import Detector
@@ -158,12 +158,54 @@ def test_a_changed_setting_checks_again(page, slow_model):
     expect(page.locator(".result footer")).to_contain_text("estimates (SHAP)")
 
 
-def test_a_table_asks_for_its_column(page):
-    choose(page, file("answers.csv", f'id,answer\n1,"{ESSAY}"\n2,"{LINCOLN}"\n'))
-    expect(page.locator(".unreadable")).to_contain_text("under “Column of texts”")
-    page.get_by_label("Column of texts").fill("answer")
-    page.keyboard.press("Enter")
+def test_a_table_asks_for_its_columns(page):
+    question = f"In your own words, why do libraries matter to a town? {MARKUP}"
+    choose(page, file("answers.csv", f'Name,"{question}"\nAnn,"{ESSAY}"\nBo,"{LINCOLN}"\n'))
+    expect(page.get_by_label("Column of texts")).to_have_value(question)
+    page.get_by_role("button", name="Check rows").click()
+    expect(page.locator("tbody a")).to_have_text(["answers.csv:2", "answers.csv:3"])
+    page.get_by_role("button", name="Columns").click()
+    page.get_by_label("Name each text by").select_option("Name")
+    page.get_by_role("button", name="Check rows").click()
+    expect(page.locator("tbody a")).to_have_text(["Ann", "Bo"])
+
+
+def test_a_heading_under_a_title_can_be_typed_and_the_question_can_be_dismissed(page, tmp_path):
+    table = f'Class 7,Spring\nid,answer\n1,"{ESSAY}"\n2,"{LINCOLN}"\n'
+    packed = write_zip(tmp_path / "class.zip", {"answers.csv": table})
+    choose(page, packed)
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("alert")).to_contain_text("o column named 'text'")
+    choose(page, packed)
+    page.get_by_label("Column of texts").select_option("Another heading…")
+    page.get_by_label("Its heading").fill("answer")
+    page.get_by_role("button", name="Check rows").click()
     expect(page.locator("tbody a")).to_have_text(["1", "2"])
+
+
+def test_going_back_to_results_brings_back_their_settings(page):
+    paste(page, ESSAY)
+    page.get_by_role("link", name="New check").click()
+    page.get_by_label("Strictness").select_option("Sensitive")
+    page.go_back()
+    expect(page.get_by_label("Strictness")).to_have_value("200")
+
+
+def test_the_page_says_what_is_judged_and_how_to_get_the_thorough_model(page, client):
+    page.get_by_role("button", name="Get the thorough model").click()
+    expect(page.get_by_role("dialog")).to_contain_text("--model thorough")
+    model = client.get("/v1/models").json()["models"][0]
+    offered = model | {"name": "thorough", "languages": ["en", "es"], "min_words": 40}
+    page.route("**/v1/models", lambda route: route.fulfill(json={"models": [offered]}))
+    page.reload()
+    reach = page.get_by_text("judges English and Spanish, from 40 words").filter(visible=True)
+    expect(reach).to_have_count(1)
+    expect(page.get_by_role("button", name="Get the thorough model")).to_be_hidden()
+    page.unroute("**/v1/models")
+    page.reload()
+    paste(page, RUSSIAN)
+    expect(verdict(page)).to_contain_text("language")
+    expect(page.locator("#outcome .reach")).to_be_visible()
 
 
 def test_errors_say_what_to_do_and_lose_no_text(page):
@@ -193,7 +235,7 @@ def test_a_busy_server_is_waited_for_and_a_check_can_be_stopped(page):
 
 
 def test_the_keyboard_alone_will_do_and_every_control_has_a_name(page):
-    for _ in range(3):
+    for _ in range(4):
         page.keyboard.press("Tab")
     page.keyboard.insert_text(ESSAY)
     unnamed = {
@@ -266,6 +308,13 @@ def test_a_page_of_another_origin_gets_nothing(page, server):
     with page.expect_response("**/v1/scan/file") as answer:
         page.click("button")
     assert answer.value.status == 403
+
+
+def test_the_column_of_passages_does_not_hang_on_the_first_text(client, bundled):
+    without = {"id": "a", "model": "m", "verdict": "human", "language": "es"}
+    results = [without, bundled.scan(ESSAY).to_dict()]
+    report = client.post("/page/summary", json={"results": results}).json()["report"]
+    assert "In machine passages" in report
 
 
 def test_results_that_no_scan_gave_are_refused(client):

@@ -4,8 +4,12 @@ import http.client
 import io
 import json
 import select
+import signal
 import socket
+import subprocess
+import sys
 from contextlib import ExitStack, closing
+from types import SimpleNamespace
 
 import httpx2
 import pytest
@@ -16,6 +20,7 @@ from samples import ESSAY
 from whowrote.server import limits
 
 SECRET = "Marmalade-Quartz"
+SLOW = json.dumps({"text": ESSAY * 2, "method": "lime", "samples": 20_000}).encode()
 
 
 @pytest.mark.parametrize(
@@ -61,6 +66,7 @@ def test_a_key_guards_all_but_the_page_and_health(locked_server):
     with httpx2.Client(base_url=locked_server.url, timeout=60, trust_env=False) as client:
         openapi = client.get("/openapi.json").json()
         assert openapi["security"] == [{"key": []}]
+        assert "anyOf" not in openapi["components"]["schemas"]["ScanRequest"]  # It names models.
         guarded = {*openapi["paths"], "/page/read", "/page/card", "/page/summary"} - {"/v1/health"}
         for path in guarded:
             for key in (b"", b"Bearer", b"Bearer \xe9", locked_server.key.encode()):
@@ -91,6 +97,21 @@ def test_a_port_in_use_is_named():
         run = whowrote("serve", "--port", taken.getsockname()[1])
     assert run.exit_code == 2
     assert "another --port" in run.stderr
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_server_that_is_stopped_in_mid_work_ends_quietly_with_its_workers(stop):
+    command = [sys.executable, "-m", "whowrote", "serve", "--port", "0"]
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **streams) as process, ExitStack() as stack:
+        stack.callback(process.kill)
+        server = SimpleNamespace(url=process.stdout.readline().split()[1])
+        begun(stack, server, "/v1/explain", SLOW)
+        begun(stack, server, "/v1/scan", b"{", length=100)
+        assert begun(stack, server, "/v1/scan", b'{"text": "a"}').getresponse().status == 200
+        process.send_signal(stop)
+        _, errors = process.communicate(timeout=60)  # The workers hold the pipes too.
+    assert errors.strip() == ("whowrote: interrupted" if stop == signal.SIGINT else "")
 
 
 def test_no_text_is_written_logged_or_sent_back_in_an_error(server, client):
@@ -152,10 +173,17 @@ def test_a_large_body_is_refused_before_it_arrives(server, client):
     assert "8 MB" in client.post("/v1/scan", content=of_unknown_length).json()["detail"]
 
 
+@pytest.mark.parametrize(("headers", "status"), [({}, 413), ({"Origin": "null"}, 403)])
+def test_a_client_that_sends_all_before_it_reads_learns_why_it_is_refused(server, headers, status):
+    """As Python's urllib does."""
+    with closing(http.client.HTTPConnection(server.url.removeprefix("http://"))) as connection:
+        connection.request("POST", "/v1/scan", b" " * 30_000_000, headers | {"Connection": "close"})
+        assert connection.getresponse().status == status
+
+
 def test_slow_explanations_are_shed_stall_nothing_and_end_with_their_client(server, client):
-    slow = json.dumps({"text": ESSAY * 2, "method": "lime", "samples": 20_000}).encode()
     with ExitStack() as stack:
-        connections = [begun(stack, server, "/v1/explain", slow) for _ in range(5)]
+        connections = [begun(stack, server, "/v1/explain", SLOW) for _ in range(5)]
         waiting = {connection.sock: connection for connection in connections}
         (answered,), _, _ = select.select(waiting, [], [], 60)
         shed = waiting.pop(answered).getresponse()

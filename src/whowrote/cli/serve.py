@@ -1,5 +1,7 @@
 """`whowrote serve`."""
 
+from functools import partial
+
 import click
 
 from whowrote.errors import needs_extra
@@ -11,8 +13,8 @@ from whowrote.errors import needs_extra
     "models",
     metavar="MODEL",
     multiple=True,
-    help="A model to offer, as for scan. Repeat it for several; the first is the default.  "
-    "[default: the bundled model]",
+    help="A model to offer: default, thorough or a folder. Repeat it for several; the first is "
+    "the default.  [default: the bundled model]",
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option(
@@ -33,9 +35,11 @@ def command(models: tuple[str, ...], host: str, port: int) -> None:
 
         from whowrote.server.running import serve
 
-    serve(models or ("default",), host, port, _announce)
+    serve(models or ("default",), host, port, partial(_announce, models))
 
 
-def _announce(address: str) -> None:
+def _announce(models: tuple[str, ...], address: str) -> None:
     click.echo(f"Open {address} in your browser. The API is described at {address}/docs")
+    if not models:
+        click.echo("For the thorough model too, start with --model default --model thorough")
     click.echo("Press Ctrl-C to stop.")

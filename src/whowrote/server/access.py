@@ -2,58 +2,25 @@
 
 import hmac
 import ipaddress
-import logging
 import re
 
 from starlette.datastructures import Headers
 from starlette.responses import Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from whowrote.server.faults import without_message
 from whowrote.server.problems import problem
 
-_POLICY = (
-    "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; "
-    "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-)
-_HEADERS = [
-    (b"cache-control", b"no-store"),
-    (b"content-security-policy", _POLICY.encode()),
-    (b"cross-origin-opener-policy", b"same-origin"),
-    (b"cross-origin-resource-policy", b"same-origin"),
-    (b"referrer-policy", b"same-origin"),
-    (b"x-content-type-options", b"nosniff"),
-]
 # The page must load before it can ask for the key.
 _NEEDS_NO_KEY = re.compile(r"/(|docs|openapi\.json|v1/health|static/[\w.]+)")
 _HOST = re.compile(r"(?:\[(.*)\]|([^:]*))(?::\d+)?")
 
-log = logging.getLogger(__name__)
-
 
 class Access:
-    """The outermost layer: it also keeps a bug's message, which may quote a text, from the log."""
-
     def __init__(self, app: ASGIApp, api_key: str | None) -> None:
         self._app, self._api_key = app, api_key
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        started = False
-
-        async def send_with_headers(message: Message) -> None:
-            nonlocal started
-            if message["type"] == "http.response.start":
-                started = True
-                message["headers"] = [*message["headers"], *_HEADERS]
-            await send(message)
-
-        try:
-            await (self._refusal(scope) or self._app)(scope, receive, send_with_headers)
-        except Exception as error:
-            log.error("a request failed with %s", without_message(error))
-            if not started:
-                failure = problem(500, "a bug in whowrote; the server's output says where")
-                await failure(scope, receive, send_with_headers)
+        await (self._refusal(scope) or self._app)(scope, receive, send)
 
     def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)

@@ -9,11 +9,12 @@ from fastapi import APIRouter, Request, Response
 
 from whowrote.inputs import Document
 from whowrote.server import jobs, schemas
+from whowrote.server.description import file_body
 from whowrote.server.lanes import Lane
 from whowrote.server.limits import MAX_TEXTS
 from whowrote.server.models import Models, ServedModel
 from whowrote.server.problems import JsonText
-from whowrote.server.uploads import parse_upload, upload_schema
+from whowrote.server.uploads import parse_upload
 
 UPLOAD_PATH = "/v1/scan/file"
 REFUSALS = {
@@ -48,7 +49,7 @@ def api_routes(models: Models, reading: Lane) -> APIRouter:
         "/scan/file",
         summary="Judge files",
         response_model=schemas.ResultsAnswer,
-        openapi_extra=upload_schema(schemas.FileRequest),
+        openapi_extra=file_body(),
     )
     async def scan_file(request: Request) -> Response:
         """A table gives a result a row, and a zip one a file. What cannot be read gets a result

@@ -7,6 +7,8 @@ from fastapi.responses import HTMLResponse
 
 from whowrote.server import api, page
 from whowrote.server.access import Access
+from whowrote.server.description import describe_key, describe_models
+from whowrote.server.envelope import Envelope
 from whowrote.server.intake import Intake
 from whowrote.server.lanes import Lane
 from whowrote.server.models import Models
@@ -31,6 +33,7 @@ def create_app(models: Models, reading: Lane, api_key: str | None) -> FastAPI:
     app.include_router(page.page_routes(models, reading, local_only=api_key is None))
     app.add_middleware(Intake, upload_paths={api.UPLOAD_PATH, page.UPLOAD_PATH})
     app.add_middleware(Access, api_key=api_key)
+    app.add_middleware(Envelope)
     name_causes(app)
 
     @app.get("/docs", include_in_schema=False)
@@ -38,8 +41,9 @@ def create_app(models: Models, reading: Lane, api_key: str | None) -> FastAPI:
         return HTMLResponse(reference)
 
     openapi = app.openapi()  # FastAPI keeps this very mapping, and serves it.
-    if api_key is not None:
-        openapi["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
-        openapi["security"] = [{"key": []}]
+    if api_key is None:
+        describe_models(openapi, models.by_name.values())
+    else:  # The schema needs no key, so it then tells nothing of the models.
+        describe_key(openapi)
     reference = reference_page(openapi, needs_key=api_key is not None)
     return app

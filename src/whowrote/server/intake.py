@@ -41,6 +41,8 @@ class Intake:
             self._bytes_by_request.pop(id(scope), None)
 
     async def _body(self, scope: Scope, receive: Receive) -> deque[Message]:
+        if scope["query_string"]:  # Ignoring ?fpr=0.001 would answer another question.
+            raise WhowroteError("options go in the body, not in the address")
         is_upload = scope["path"] in self._upload_paths
         limit = limits.MAX_UPLOAD_BYTES if is_upload else limits.MAX_JSON_BYTES
         declared, held = int(Headers(scope=scope).get("content-length", 0)), self._bytes_by_request

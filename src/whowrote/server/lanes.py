@@ -3,47 +3,37 @@
 import asyncio
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from whowrote.errors import WhowroteError
 from whowrote.server.limits import BusyError, TooLargeError
-from whowrote.server.workers import Worker
+from whowrote.server.workers import KILLED, Worker
 
 Outcome = TypeVar("Outcome")
 
 _GRACE_SECONDS = 2  # For a job that nobody awaits: finishing a short one beats a restart.
 _CLOSED = "the server is shutting down"
-_KILLED = "a worker process was killed, perhaps for lack of memory"
 
 
 class Lane:
     """`places` counts the jobs that run or wait, and `seconds` limits the running of each."""
 
     def __init__(
-        self, work: str, *, places: int, seconds: float, retry_seconds: int, workers: int = 1
+        self,
+        work: str,
+        workers: Sequence[Worker],
+        *,
+        places: int,
+        seconds: float,
+        retry_seconds: int,
     ) -> None:
-        self._work, self._seconds = work, seconds
-        self.resize(places=places, retry_seconds=retry_seconds, workers=workers)
-        self._workers = [Worker() for _ in range(workers)]
-        # The one that worked last goes next, so a second process starts only under load.
-        self._idle = self._workers.copy()
+        self._work, self._workers = work, workers
+        self._free_places, self._seconds, self._retry_seconds = places, seconds, retry_seconds
+        self._threads = ThreadPoolExecutor(len(workers))
+        # The last one goes next, so a second process starts only under load.
+        self._idle = list(workers)
         self._closed = False
-
-    def resize(self, *, places: int, retry_seconds: int, workers: int) -> None:
-        """Only before the first `run`, and never to more workers."""
-        self._free_places, self._retry_seconds = places, retry_seconds
-        self._threads = ThreadPoolExecutor(workers)
-
-    def prepare(self, job: Callable[[], Outcome]) -> Outcome:
-        """Run a job before serving starts, with no time limit and with its progress shown."""
-        try:
-            self._idle[-1].begin(job, may_print=True)
-            outcome: Outcome = self._idle[-1].outcome()
-        except (EOFError, OSError):
-            raise WhowroteError(_KILLED) from None
-        return outcome
 
     async def run(self, job: Callable[[], Outcome]) -> Outcome:
         """Wait for a turn. Cancelling this gives up the place, or stops the job."""
@@ -75,7 +65,7 @@ class Lane:
             outcome: Outcome = worker.outcome()
         except (EOFError, OSError):
             worker.stop()
-            raise self._busy(_CLOSED if self._closed else f"{_KILLED}; try again") from None
+            raise self._busy(_CLOSED if self._closed else f"{KILLED}; try again") from None
         finally:
             self._idle.append(worker)
         return outcome

@@ -1,6 +1,7 @@
 """The models that the server was started with: what each may be asked, and in which lane."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,35 +12,36 @@ from whowrote.inputs import Document
 from whowrote.server import jobs, limits
 from whowrote.server.lanes import Lane
 from whowrote.server.limits import TooLargeError
+from whowrote.server.workers import Worker
 
 _SHORT_CHARACTERS = 20_000
 _SHORT_TEXTS = 16
-_SHORT_WORKERS = 2  # About as many as the one process that speaks HTTP can feed.
 _LONGEST_WORD = 10  # On average. Past it, a text is charged by its characters.
 
 
 class ServedModel:
     """Short jobs, long jobs and sampling each have a lane, so that none waits for a slower kind."""
 
-    def __init__(self, name: str, source: str) -> None:
+    def __init__(self, name: str, source: str, cleanup: ExitStack) -> None:
+        """Load the model in a worker. `cleanup` is told how to stop all of them."""
         self.name, self._source = name, source
-        lane = partial(Lane, seconds=limits.SCORING_SECONDS)
-        self._short = lane("scans", places=256, retry_seconds=1, workers=_SHORT_WORKERS)
-        self._long = lane("long texts", places=8, retry_seconds=5)
-        self._sampling = lane("explanations", places=4, retry_seconds=10)
-
-    def load(self) -> None:
-        self.facts = self._short.prepare(partial(jobs.facts, self._source))
+        loaded = Worker()
+        cleanup.callback(loaded.stop)
+        self.facts: jobs.Facts = loaded.prepare(partial(jobs.facts, source))
         self.budget = budget_for(self.facts.method)
-        self.max_characters = limits.MAX_REQUEST_CHARACTERS
+
+        lane = partial(Lane, seconds=limits.SCORING_SECONDS)
+        self._sampling = lane("explanations", [Worker()], places=4, retry_seconds=10)
         if self.facts.slow:  # No job is short, and each copy of such a model is large.
             self.max_characters = limits.MAX_SLOW_MODEL_CHARACTERS
-            self._short.resize(places=8, retry_seconds=5, workers=1)
-            self._long = self._short
-
-    def close(self) -> None:
-        for lane in (self._short, self._long, self._sampling):
-            lane.close()
+            self._short = self._long = lane("scans", [loaded], places=8, retry_seconds=5)
+        else:
+            self.max_characters = limits.MAX_REQUEST_CHARACTERS
+            # Two are about as many as the one process that speaks HTTP can feed.
+            self._short = lane("scans", [Worker(), loaded], places=256, retry_seconds=1)
+            self._long = lane("long texts", [Worker()], places=8, retry_seconds=5)
+        for one in (self._short, self._long, self._sampling):
+            cleanup.callback(one.close)
 
     async def scan_one(self, text: str, fpr: float | None) -> str:
         return await self._lane_for([text]).run(partial(jobs.scan_one, self._source, fpr, text))
@@ -88,21 +90,13 @@ class ServedModel:
 class Models:
     """A client names one of these. Nothing that it sends is ever taken for a path."""
 
-    def __init__(self, sources: Sequence[str]) -> None:
-        self.by_name: dict[str, ServedModel] = {}
-        for source in dict.fromkeys(sources):
+    def __init__(self, sources: Sequence[str], cleanup: ExitStack) -> None:
+        named: dict[str, str] = {}
+        for source in sources:
             name = Path(source).name or Path.cwd().name
-            if name in self.by_name:
+            if named.setdefault(name, source) != source:
                 raise WhowroteError(f"two models would be called '{name}': rename one's folder")
-            self.by_name[name] = ServedModel(name, source)
-
-    def load(self) -> None:
-        for model in self.by_name.values():
-            model.load()
-
-    def close(self) -> None:
-        for model in self.by_name.values():
-            model.close()
+        self.by_name = {name: ServedModel(name, source, cleanup) for name, source in named.items()}
 
     def pick(self, name: str | None) -> ServedModel:
         """The first is the default."""

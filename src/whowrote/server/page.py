@@ -20,7 +20,6 @@ from whowrote.decision.calibration import DEFAULT_FPR
 from whowrote.errors import WhowroteError
 from whowrote.explain import Explanation
 from whowrote.inputs import MAX_CHARACTERS, Document
-from whowrote.inputs.formats import TABLES
 from whowrote.reports.explanation_html import MOST_TEXTS, write_report
 from whowrote.reports.html import TEMPLATES, environment
 from whowrote.reports.records import json_line, result_columns, write_csv
@@ -84,7 +83,8 @@ def page_routes(models: Models, reading: Lane, *, local_only: bool) -> APIRouter
         documents = await reading.run(partial(upload.read, MOST_TEXTS, MAX_CHARACTERS))
         # JavaScript would round a long number.
         named = [asdict(replace(one, id=str(one.id))) for one in documents]
-        return JsonText(json_line({"documents": named}))
+        columns = await reading.run(upload.columns)
+        return JsonText(json_line({"documents": named, "columns": list(columns.items())}))
 
     @router.post("/page/card")
     async def card(body: _CardRequest) -> Response:
@@ -109,7 +109,6 @@ def _page(local_only: bool) -> str:
         "mostTexts": MOST_TEXTS,
         "mostCharacters": MAX_CHARACTERS,
         "mostFileBytes": MAX_UPLOAD_BYTES - 10_000,  # The rest is for the form around the file.
-        "tables": list(TABLES),
     }
     return render_page(
         "page.html",

@@ -44,6 +44,9 @@ def name_causes(app: FastAPI) -> None:
             return problem(400, "the JSON is nested too deeply, or holds too long a number")
         if error.status_code == 404:
             return problem(404, "there is no such route; /docs lists them")
+        if error.status_code == 405:
+            detail = "the route does not take this method; /docs says which it takes"
+            return problem(405, detail, error.headers)
         return problem(error.status_code, error.detail, error.headers)
 
     @app.exception_handler(RequestValidationError)

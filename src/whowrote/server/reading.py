@@ -8,6 +8,7 @@ from whowrote.inputs import Document
 from whowrote.inputs.documents import Reader
 from whowrote.inputs.failures import describe
 from whowrote.inputs.sources import Source
+from whowrote.server.headings import characters_by_column
 from whowrote.server.limits import TooLargeError
 
 
@@ -30,6 +31,11 @@ class Upload:
                     f"{most_characters:,} characters"
                 )
         return documents
+
+    def columns(self) -> dict[str, int]:
+        """Those of the first file: the page sends one at a time."""
+        name, content = self.files[0]
+        return characters_by_column(Source(name, io.BytesIO(content)))
 
     def _documents(self) -> Iterator[Document]:
         reader = Reader(self.text_column, self.id_column)

@@ -2,13 +2,11 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from whowrote.server.api import REFUSALS
+from whowrote.server.description import Schema, body_of, name_of
 from whowrote.server.page import render_page
-from whowrote.server.uploads import MULTIPART
-
-Schema = dict[str, Any]
 
 
 class Field(NamedTuple):
@@ -54,9 +52,7 @@ def reference_page(openapi: Schema, *, needs_key: bool) -> str:
 
 
 def _route(verb: str, path: str, operation: Schema, named: Schema) -> Route:
-    content = operation.get("requestBody", {}).get("content", {})
-    body: Schema = next((one["schema"] for one in content.values()), {"properties": {}})
-    body = named[_name(body)] if "$ref" in body else body
+    body = body_of(operation, named)
     example = {
         key: one["examples"][0] for key, one in body["properties"].items() if "examples" in one
     }
@@ -66,10 +62,10 @@ def _route(verb: str, path: str, operation: Schema, named: Schema) -> Route:
         path=path,
         summary=operation["summary"],
         description=operation["description"],
-        takes_files=MULTIPART in content,
+        takes_files="file" in body["properties"],
         fields=sorted(_fields(body, named), key=lambda field: not field.required),
         example=json.dumps(example, indent=2) if example else None,
-        answer=_name(operation["responses"]["200"]["content"]["application/json"]["schema"]),
+        answer=name_of(operation["responses"]["200"]["content"]["application/json"]["schema"]),
     )
 
 
@@ -83,8 +79,8 @@ def _fields(schema: Schema, named: Schema) -> list[Field]:
 
 def _type(schema: Schema, named: Schema) -> str:
     if "$ref" in schema:
-        target = named[_name(schema)]
-        return _type(target, named) if "enum" in target else _name(schema)
+        target = named[name_of(schema)]
+        return _type(target, named) if "enum" in target else name_of(schema)
     if "anyOf" in schema:
         return " | ".join(_type(one, named) for one in schema["anyOf"])
     if "enum" in schema:
@@ -92,7 +88,3 @@ def _type(schema: Schema, named: Schema) -> str:
     if "items" in schema:
         return f"{_type(schema['items'], named)}[]"
     return "file" if schema.get("format") == "binary" else str(schema["type"])
-
-
-def _name(reference: Schema) -> str:
-    return str(reference["$ref"]).rpartition("/")[2]

@@ -1,11 +1,12 @@
 """Listen on an address, load the models, and serve until interrupted."""
 
+import asyncio
 import ipaddress
 import os
 import re
 import socket
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 import uvicorn
 
@@ -14,9 +15,11 @@ from whowrote.server.app import create_app
 from whowrote.server.lanes import Lane
 from whowrote.server.limits import READING_SECONDS
 from whowrote.server.models import Models
+from whowrote.server.workers import Worker
 
 KEY_VARIABLE = "WHOWROTE_API_KEY"
 _KEY = re.compile(r"[!-~]{16,}")
+_PARTING_SECONDS = 0.5
 _LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -33,7 +36,13 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.workers.close()  # First, so that Ctrl-C waits for no explanation.
+        asyncio.get_running_loop().call_later(_PARTING_SECONDS, self._hang_up)
         await super().shutdown(sockets)
+
+    def _hang_up(self) -> None:
+        """On those still sending. Left to time out, each would print a traceback."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
 
 
 def serve(sources: Sequence[str], host: str, port: int, on_ready: Callable[[str], None]) -> None:
@@ -42,10 +51,9 @@ def serve(sources: Sequence[str], host: str, port: int, on_ready: Callable[[str]
     if api_key is not None and not _KEY.fullmatch(api_key):
         raise WhowroteError(f"{KEY_VARIABLE} must be 16 or more ASCII characters without spaces")
     with _listen(host, port, has_key=api_key is not None) as listener, ExitStack() as workers:
-        models = workers.enter_context(closing(Models(sources)))
-        reading = Lane("files", places=16, seconds=READING_SECONDS, retry_seconds=2)
+        models = Models(sources, workers)
+        reading = Lane("files", [Worker()], places=16, seconds=READING_SECONDS, retry_seconds=2)
         workers.callback(reading.close)
-        models.load()
         config = uvicorn.Config(
             create_app(models, reading, api_key),
             lifespan="off",

@@ -1,9 +1,9 @@
 """The API's requests and answers. Answers are only described here: the library writes them."""
 
 from dataclasses import fields
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
 from whowrote.explain import Explanation
 from whowrote.explain.budget import FEWEST_SAMPLES
@@ -27,7 +27,7 @@ _MEANINGS = {
     "human_rate": "The share of human texts of this length that score at least this high.",
     "spans": "The machine-written passages. Offsets count code points, not UTF-16 units.",
     "machine_share": "The share of the text that lies in spans.",
-    "kinds": "A probability for each kind of collaboration, where the model has them.",
+    "kinds": "A probability for each kind of collaboration. Null for some models and languages.",
     "classes": "A probability for each class, from a model with more than two.",
     "language": "An ISO 639 code.",
     "words": "The words that were scored.",
@@ -41,6 +41,13 @@ _MEANINGS = {
     "output": "The target's log-odds.",
     "attributions": "How far each stretch of the text moved the output, in code points.",
 }
+
+
+def _whole(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+_JSON_INTEGER = BeforeValidator(_whole)  # To JSON Schema, 100.0 is an integer.
 
 
 class Strict(BaseModel):
@@ -86,14 +93,14 @@ class ExplainRequest(ScanRequest):
     method: Method = Field("auto", description="auto is exact where a model allows it, else lime.")
     target: str | None = Field(None, description="A class to explain. By default any but human.")
     unit: Literal["word", "sentence"] = Field("word", description="What gets a value.")
-    samples: int | None = Field(
+    samples: Annotated[int, Field(ge=FEWEST_SAMPLES, le=MAX_SAMPLES), _JSON_INTEGER] | None = Field(
         None,
-        ge=FEWEST_SAMPLES,
-        le=MAX_SAMPLES,
         description="The copies that lime or shap scores. Times the text's words, they may not "
         "exceed the model's max_sampled_words.",
     )
-    seed: int = Field(0, ge=0, lt=2**32, description="For lime and shap.")
+    seed: Annotated[int, Field(ge=0, lt=2**32), _JSON_INTEGER] = Field(
+        0, description="For lime and shap."
+    )
 
 
 def _described(source: type[Result]) -> type[BaseModel]:

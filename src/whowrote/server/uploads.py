@@ -1,6 +1,6 @@
 """Multipart forms, parsed without a temporary file."""
 
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from fastapi import HTTPException, Request
 from fastapi.exceptions import RequestValidationError
@@ -14,6 +14,7 @@ from whowrote.server.schemas import Columns
 
 Fields = TypeVar("Fields", bound=Columns)
 MULTIPART = "multipart/form-data"
+_MISPLACED = "files, and only files, go in the field 'file' (with curl, write -F file=@essay.docx)"
 
 
 class _InMemoryParser(MultiPartParser):
@@ -36,12 +37,14 @@ async def parse_upload(request: Request, fields_type: type[Fields]) -> tuple[Upl
         raise HTTPException(400, "the form is cut short: its closing boundary is missing")
     files, fields = [], {}
     for name, value in form.multi_items():
+        if isinstance(value, str) == (name == "file"):
+            raise WhowroteError(f"{name}: {_MISPLACED}")
         if not isinstance(value, str):
             files.append((value.filename or "file", await value.read()))
             await value.close()
         elif name in fields:
             raise WhowroteError(f"{name}: the field is given twice")
-        else:
+        elif value or name not in fields_type.model_fields:  # A form sends its blank fields too.
             fields[name] = value
     if not files:
         raise WhowroteError("file: the form holds no file (with curl, write -F file=@essay.docx)")
@@ -50,16 +53,3 @@ async def parse_upload(request: Request, fields_type: type[Fields]) -> tuple[Upl
     except ValidationError as error:
         raise RequestValidationError(error.errors()) from None
     return Upload(files, options.text_column, options.id_column), options
-
-
-def upload_schema(fields_type: type[Columns]) -> dict[str, Any]:
-    """The request body for OpenAPI, which FastAPI cannot see as it does not parse it."""
-    schema = fields_type.model_json_schema()
-    file = {
-        "type": "array",
-        "minItems": 1,
-        "items": {"type": "string", "format": "binary"},
-        "description": "A document, a table or a zip. Repeat the field for several.",
-    }
-    schema |= {"properties": {"file": file} | schema["properties"], "required": ["file"]}
-    return {"requestBody": {"required": True, "content": {MULTIPART: {"schema": schema}}}}

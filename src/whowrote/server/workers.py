@@ -21,14 +21,24 @@ from whowrote.errors import WhowroteError
 from whowrote.server.faults import WorkerFaultError, without_message
 from whowrote.server.limits import BusyError, TooLargeError
 
+KILLED = "a worker process was killed, perhaps for lack of memory"
+
 
 class Worker:
     """The process starts with the first job, and again after it was stopped.
 
-    Where it has died, the methods raise `EOFError` or `OSError`.
+    Where it has died, `begin` and `outcome` raise `EOFError` or `OSError`.
     """
 
     _process: BaseProcess | None = None
+
+    def prepare(self, job: Callable[[], Any]) -> Any:
+        """Run a job before serving starts, with no time limit and with its progress shown."""
+        try:
+            self.begin(job, may_print=True)
+            return self.outcome()
+        except (EOFError, OSError):
+            raise WhowroteError(KILLED) from None
 
     def begin(self, job: Callable[[], Any], *, may_print: bool = False) -> None:
         if self._process is None or not self._process.is_alive():
@@ -59,10 +69,17 @@ class Worker:
 def _serve_jobs(connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
     tqdm.set_lock(threading.RLock())  # Its own is a semaphore, which a killed process would leak.
-    # The pipe closes with the server, however that ends.
+    threading.Thread(target=_end_with_server, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
             connection.send(_outcome(*connection.recv()))
+
+
+def _end_with_server() -> None:
+    """A server that is killed cannot stop its workers, and a job can take many minutes."""
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(1)
 
 
 def _outcome(job: Callable[[], Any], may_print: bool) -> Any:

@@ -1,8 +1,9 @@
 // From files to documents, and from documents to the parts of a report.
 // A `run` is { signal, progress(words, done, total) }.
+import { askForColumns } from "./dialogs.js";
 import { call, Refusal } from "./requests.js";
 
-export const limits = JSON.parse(document.getElementById("composer").dataset.settings);
+const limits = JSON.parse(document.getElementById("composer").dataset.settings);
 export const figure = (number) => number.toLocaleString("en");
 
 // One input that is too large is no reason to give up on the others.
@@ -13,12 +14,22 @@ function send(run, path, body) {
   return call(path, { body, signal: run.signal, onBusy });
 }
 
-export async function readFiles(files, column, run) {
+const NAMES_A_FIELD = /: name the right one with (text|id)_column$/;
+
+// A table without the columns of `choice` is asked about, and with `asksAnyway` the first one is.
+export async function readFiles({ files, choice = {}, asksAnyway }, run) {
   const documents = [];
   let characters = 0;
+  let hasTable = false;
   for (const [done, { name, file }] of files.entries()) {
     run.progress(`Reading ${name}`, done, files.length);
-    for (const one of await readFile(name, file, column, run)) {
+    let read = await readFile(name, file, choice, run);
+    if (read.columns.length && (read.lacksColumn || (asksAnyway && !hasTable))) {
+      const answer = await askForColumns(name, read.columns, choice);
+      if (answer) read = await readFile(name, file, (choice = answer), run);
+    }
+    hasTable ||= read.columns.length > 0;
+    for (const one of read.documents) {
       documents.push(one);
       characters += one.text.length;
     }
@@ -27,11 +38,11 @@ export async function readFiles(files, column, run) {
       throw new Refusal(413, `this page takes up to ${most} at a time. Check them in smaller lots`);
     }
   }
-  return documents;
+  return { files, choice, documents, hasTable };
 }
 
-async function readFile(name, file, column, run) {
-  const failed = (error) => [{ id: name, text: "", error }];
+async function readFile(name, file, choice, run) {
+  const failed = (error) => ({ documents: [{ id: name, text: "", error }], columns: [] });
   if (file?.size > limits.mostFileBytes) {
     return failed(`the file is over the limit of ${Math.round(limits.mostFileBytes / 1e6)} MB`);
   }
@@ -41,14 +52,15 @@ async function readFile(name, file, column, run) {
   // A form would spell the quotation marks in a name as %22, so the name is put back afterwards.
   const standIn = `upload${name.match(/(\.\w+){1,2}$/)?.[0] ?? ""}`;
   form.append("file", new Blob([content]), standIn);
-  if (column) form.append("text_column", column);
+  for (const field of Object.entries(choice)) form.append(...field);
   try {
-    const { documents } = await send(run, "page/read", form);
-    return documents.map((one) => ({
+    const { documents, columns } = await send(run, "page/read", form);
+    const renamed = documents.map((one) => ({
       ...one,
       id: one.id.startsWith(standIn) ? name + one.id.slice(standIn.length) : one.id,
-      error: one.error?.replace("with text_column", "under “Column of texts”"),
+      error: one.error?.replace(NAMES_A_FIELD, ""),
     }));
+    return { documents: renamed, columns, lacksColumn: documents.some((one) => NAMES_A_FIELD.test(one.error)) };
   } catch (error) {
     if (concernsOneInput(error)) return failed(error.message);
     throw error;

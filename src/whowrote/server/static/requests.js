@@ -1,4 +1,6 @@
 // Calls to the server: they wait out a busy spell, and ask for the key where one is needed.
+import { askForKey } from "./dialogs.js";
+
 const MOST_TRIES = 5;
 
 export class Refusal extends Error {
@@ -21,7 +23,9 @@ export async function call(path, { body, signal, onBusy } = {}) {
     });
     if (response.ok) return response.json();
     if (response.status === 401) {
-      await askForKey(Boolean(key));
+      const given = await askForKey(Boolean(key));
+      if (!given) throw new Refusal(401, "this server cannot be used without its key");
+      sessionStorage.setItem("key", given);
     } else if (response.status === 503 && tries < MOST_TRIES) {
       onBusy?.();
       await pause(Number(response.headers.get("Retry-After") ?? 1), signal);
@@ -37,14 +41,4 @@ function pause(seconds, signal) {
     setTimeout(resolve, 1000 * seconds);
     signal?.addEventListener("abort", () => reject(signal.reason), { once: true });
   });
-}
-
-async function askForKey(wasWrong) {
-  const [dialog, field, note] = ["key-dialog", "key", "key-note"].map((id) => document.getElementById(id));
-  if (wasWrong) note.textContent = "That key is not the right one. Check it and try again.";
-  field.value = dialog.returnValue = "";
-  dialog.showModal();
-  await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
-  if (!dialog.returnValue) throw new Refusal(401, "this server cannot be used without its key");
-  sessionStorage.setItem("key", field.value.trim());
 }
