@@ -153,8 +153,8 @@ def markdown_row(cells):
     "peer_names",
     type=click.Choice([*peers.PEERS, "none"]),
     multiple=True,
-    default=tuple(peers.PEERS),
-    help="Only these peers.",
+    default=tuple(name for name in peers.PEERS if name != "fast-detectgpt"),
+    help="Only these peers. By default all but fast-detectgpt, which is the slowest.",
 )
 @click.option(
     "--peers-python",

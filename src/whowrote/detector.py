@@ -34,8 +34,9 @@ class Detector:
         fpr: float | None = None,
         workers: int | None = None,
     ) -> Self:
-        """Load the bundled model, or the one in a folder.
+        """Load the default model, "thorough", or the one in a folder.
 
+        "thorough" is slower and catches more. It downloads a language model on first use.
         `fpr` is the share of human texts that may be called `machine` or `mixed`: 0.005 by
         default. A rate that the model's calibration data cannot support is refused.
         Long jobs spread over `workers` processes, by default one a core; 1 starts none.
@@ -86,25 +87,27 @@ class Detector:
         `target` names a class to explain in place of "a machine wrote it". `unit` is `word` or
         `sentence`. `samples` and `seed` govern lime and shap.
         """
-        explainer = Explainer(
-            self.model, method, target, unit, samples, seed, workers=self._workers
-        )
-        return explainer.explain(next(self.measure(_as_documents([text]), include_text=True)))
+        options = {"method": method, "target": target, "unit": unit, "samples": samples}
+        return next(self.explain_documents(_as_documents([text]), seed=seed, **options))
 
     def explain_documents(
         self, documents: Iterable[Document], **options: Any
     ) -> Iterator[Explanation]:
         """Like `explain`, with the same options, for a stream such as that of `read_documents`."""
         explainer = Explainer(self.model, workers=self._workers, **options)
-        return map(explainer.explain, self.measure(documents, include_text=True))
+        measurer = Measurer(self.model, self._judge, include_text=True, for_explaining=True)
+        return explainer.explain_all(measurer, _in_batches(documents))
 
     def measure(
         self, documents: Iterable[Document], *, include_text: bool = False
     ) -> Iterator[Measurement]:
         """Like `scan_documents`, with the raw numbers that evaluation needs."""
         measurer = Measurer(self.model, self._judge, include_text)
-        grouped = batches(documents, lambda document: len(document.text))
-        return chain.from_iterable(map_in_order(measurer, grouped, self._workers))
+        return chain.from_iterable(map_in_order(measurer, _in_batches(documents), self._workers))
+
+
+def _in_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    return batches(documents, lambda document: len(document.text))
 
 
 def _as_documents(texts: Iterable[str]) -> Iterator[Document]:

@@ -10,7 +10,7 @@ from whowrote.decision.judge import Judge
 from whowrote.decision.passages import Passage
 from whowrote.inputs import Document
 from whowrote.labels import HUMAN
-from whowrote.methods.base import Floats
+from whowrote.methods.base import Floats, Reading
 from whowrote.model import Model
 from whowrote.probability import sigmoid, softmax
 from whowrote.result import Reason, Result, Span
@@ -34,6 +34,9 @@ class Measurement:
     strength: float | None = None
     """What was held against the threshold: `log_odds`, or those of the passage that the text was
     accused for, less an allowance for the search. None where the detector abstained."""
+    normal: NormalText | None = None
+    reading: Reading | None = None
+    """These two are large, and are kept only for an explanation."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Measurer:
     model: Model
     judge: Judge
     include_text: bool
+    for_explaining: bool = False
 
     def __call__(self, batch: list[Document]) -> list[Measurement]:
         measured = self._measure([document for document in batch if document.error is None])
@@ -86,7 +90,10 @@ class Measurer:
                 warnings=document.warnings + normal.warnings + self.judge.warnings,
                 text=document.text if self.include_text else None,
             )
-            yield Measurement(result, logits, log_odds, decision.threshold, decision.strength)
+            kept = (normal, reading) if self.for_explaining else (None, None)
+            yield Measurement(
+                result, logits, log_odds, decision.threshold, decision.strength, *kept
+            )
 
     def _probabilities(self, logits: Floats) -> dict[str, float]:
         return dict(zip(self.model.labels, softmax(logits).tolist(), strict=True))

@@ -1,9 +1,10 @@
 """Choose a way of explaining, and turn a scanned text into its explanation."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
-from itertools import pairwise
+from functools import partial
+from itertools import chain, pairwise
 from numbers import Integral
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,11 +18,11 @@ from whowrote.explain.shap import shap
 from whowrote.explain.standing import standing
 from whowrote.explain.target import Flags, Target
 from whowrote.explain.words import Words
-from whowrote.methods.base import Contributions, Floats
+from whowrote.inputs import Document
+from whowrote.measuring import Measurement, Measurer
+from whowrote.methods.base import Contributions, Floats, Reading
 from whowrote.model import Model
-
-if TYPE_CHECKING:
-    from whowrote.measuring import Measurement
+from whowrote.parallel import map_in_order
 
 METHODS = ("auto", "exact", "lime", "shap")
 UNITS = ("word", "sentence")
@@ -63,21 +64,32 @@ class Explainer:
             _check_range("samples", self.samples, budget.FEWEST_SAMPLES, budget.MOST_SAMPLES)
         _check_range("seed", self.seed, 0, 2**63)
 
-    def explain(self, measurement: "Measurement") -> Explanation:
-        """The measurement must hold its text."""
-        result, logits = measurement.result, measurement.logits
+    def explain_all(
+        self, measurer: Measurer, batches: Iterable[list[Document]]
+    ) -> Iterator[Explanation]:
+        """Workers share out the texts; where each text is sampled, they share out its samples."""
+        if self.method in _SAMPLERS or not self.model.method.uses_one_core:
+            return map(self._explain, chain.from_iterable(map(measurer, batches)))
+        return chain.from_iterable(
+            map_in_order(
+                lambda batch: [*map(self._explain, measurer(batch))], batches, self.workers
+            )
+        )
+
+    def _explain(self, measurement: Measurement) -> Explanation:
+        result, normal, reading = measurement.result, measurement.normal, measurement.reading
         bare = Explanation(**{one.name: getattr(result, one.name) for one in fields(result)})
-        if logits is None or result.text is None:
+        if normal is None or reading is None or result.text is None:
             return bare
         strength, threshold = measurement.strength, measurement.threshold
         if strength is not None and threshold is not None:
             bare = replace(bare, standing=standing(self.model, result, strength, threshold))
-        target = Target.of(self.model.labels, self.target, logits)
-        output = float(target.log_odds(logits))
-        words = Words(result.text)
+        target = Target.of(self.model.labels, self.target, reading.logits)
+        output = float(target.log_odds(reading.logits))
+        words = Words(result.text, normal)
         # A shortened copy must not pass for another language, and get other weights.
         in_language = replace(self, model=self.model.for_language(result.language))
-        if (weights := in_language._weigh(words, target, output)) is None:
+        if (weights := in_language._weigh(words, reading, target, output)) is None:
             return replace(bare, target=target.name, output=output)
         return replace(
             bare,
@@ -89,11 +101,16 @@ class Explainer:
             warnings=bare.warnings + weights.notes,
         )
 
-    def _weigh(self, words: Words, target: Target, output: float) -> Weights | None:
+    def _weigh(
+        self, words: Words, reading: Reading, target: Target, output: float
+    ) -> Weights | None:
         """Each word's value. None only where sampling is needed and not allowed."""
         if self.method in _SAMPLERS:
             return self.sample(words, target, output, self.method)
-        if (contributions := self.model.method.contributions(words.normal_text)) is not None:
+        take_apart = reading.contributions or partial(
+            self.model.method.contributions, words.normal_text
+        )
+        if (contributions := take_apart()) is not None:
             return self._exact(words, target, output, contributions)
         if self.method == "exact":
             raise WhowroteError(

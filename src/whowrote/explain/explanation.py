@@ -15,6 +15,10 @@ class Attribution:
     end: int
     value: float
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Workers send these by the hundred thousand, and a dataclass's own way is slow."""
+        return Attribution, (self.start, self.end, self.value)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Explanation(Result):

@@ -7,7 +7,7 @@ import numpy as np
 from whowrote.explain.explanation import Attribution
 from whowrote.explain.target import Flags
 from whowrote.methods.base import Floats
-from whowrote.text.normalise import normalise
+from whowrote.text.normalise import NormalText
 from whowrote.text.sentences import sentence_starts
 
 # Between two words: a new paragraph or list item, or anything that the model was not shown.
@@ -22,8 +22,7 @@ class Words:
     A partition of the words into runs is written as `heads`: true where a run begins.
     """
 
-    def __init__(self, text: str) -> None:
-        normal = normalise(text)
+    def __init__(self, text: str, normal: NormalText) -> None:
         self.normal_text = normal.text
         self.spellings = normal.text.split(" ") if normal.text else []
         lengths = np.fromiter(map(len, self.spellings), np.int64, len(self.spellings))

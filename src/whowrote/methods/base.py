@@ -69,6 +69,8 @@ class Evidence:
 class Reading:
     logits: Floats
     evidence: Evidence | None = None
+    contributions: Callable[[], Contributions] | None = None
+    """What the method's `contributions` gives, without a second pass over the text."""
 
 
 class Scorer(ABC):

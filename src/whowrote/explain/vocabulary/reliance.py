@@ -18,6 +18,7 @@ from whowrote.methods.base import Contributions, Floats
 from whowrote.model import Model
 from whowrote.progress import with_progress
 from whowrote.text.language import detect_language
+from whowrote.text.normalise import normalise
 
 # For a model that must be sampled: texts scored, and how many right and wrong ones are explained.
 _MOST_SCORED = 1_000
@@ -144,7 +145,8 @@ def reliance(dataset: Dataset, model: Model, *, top: int, seed: int) -> Reliance
 
 def _judged(dataset: Dataset, rows: list[int], model: Model) -> Iterator[_Judged]:
     for row in with_progress(rows, "texts explained"):
-        words, label = Words(dataset.texts[row]), dataset.labels[row]
+        text, label = dataset.texts[row], dataset.labels[row]
+        words = Words(text, normalise(text))
         own = model.for_language(detect_language(words.normal_text))
         parts = own.method.contributions(words.normal_text)
         logits = own.method.logits([words.normal_text])[0] if parts is None else logits_of(parts)

@@ -35,6 +35,18 @@ class _Parts(NamedTuple):
     def rates(self) -> Floats:
         return self.style_share * self.scored.total[:, 0] + self.language_model
 
+    def contributions(self, text: str) -> Contributions:
+        scored, style_share, language_model = self
+        relevance = scored.relevance * style_share[:, None]
+        style = contributions_of(text, scored._replace(relevance=relevance))
+        values = np.outer(language_model * token_share(len(language_model)), [0, 1])
+        return Contributions(
+            np.concatenate([style.starts, token_starts(text)]),
+            np.concatenate([style.ends, token_ends(text)]),
+            np.concatenate([style.values, values]),
+            style.base,
+        )
+
 
 class Fused(Method):
     Settings = FusedSettings
@@ -75,19 +87,12 @@ class Fused(Method):
         kinds = None if head is None else head.logits(parts.scored)
         evidence = Evidence(rates, length_scale, partial(tokens_before, text), kinds)
         logits = np.array([0.0, rates.sum() * token_share(len(rates))])
-        return Reading(logits, evidence if self.locates_passages else None)
+        return Reading(
+            logits, evidence if self.locates_passages else None, partial(parts.contributions, text)
+        )
 
     def contributions(self, text: str) -> Contributions:
-        scored, style_share, language_model = self._parts(text)
-        relevance = scored.relevance * style_share[:, None]
-        style = contributions_of(text, scored._replace(relevance=relevance))
-        values = np.outer(language_model * token_share(len(language_model)), [0, 1])
-        return Contributions(
-            np.concatenate([style.starts, token_starts(text)]),
-            np.concatenate([style.ends, token_ends(text)]),
-            np.concatenate([style.values, values]),
-            style.base,
-        )
+        return self._parts(text).contributions(text)
 
     def _parts(self, text: str) -> _Parts:
         """Around each token, the rates come to a soft maximum of the two sides' mean logits."""

@@ -1,4 +1,4 @@
-"""The bundled model's method."""
+"""The default model's method."""
 
 from whowrote.methods.style.method import StyleMethod
 

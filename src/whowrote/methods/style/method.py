@@ -47,7 +47,11 @@ class StyleMethod(Method):
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
         return [
-            Reading(_text_logits(scored), self._evidence(text, scored))
+            Reading(
+                _text_logits(scored),
+                self._evidence(text, scored),
+                partial(contributions_of, text, scored),
+            )
             for text, scored in zip(texts, self.score(texts), strict=True)
         ]
 
