@@ -6,7 +6,6 @@ Its texts are cut like the benchmark's, and held against the benchmark's humans 
 positives. `thorough` is measured on a sample of both.
 """
 
-from functools import partial
 from pathlib import Path
 
 import click
@@ -17,12 +16,11 @@ from recipes.bundled import english, thorough
 from recipes.bundled.work import Work
 from whowrote.datasets import read_dataset
 from whowrote.labels import HUMAN, MACHINE
-from whowrote.methods.style import StyleMethod
 from whowrote.methods.style.settings import StyleSettings
 from whowrote.text.normalise import normalise
 
 SOURCES = ("mazur_persuasion", "slop_score", "speechmap")
-TEXTS = {"default": 1000, "thorough": 80}
+TEXTS = {"default": 1000, "thorough": 60}
 LEAST_WORDS, MOST_WORDS = 50, 400
 
 
@@ -38,11 +36,6 @@ def human_texts(dataset):
     return [normalise(text).text for text, label in rows if label == HUMAN]
 
 
-def fit_style(work, rows, epochs):
-    method = StyleMethod.fit(english.training(work, rows), StyleSettings(epochs=epochs))
-    return work.uncalibrated(method, rows)
-
-
 def caught(model, humans, machines):
     line = np.quantile(model.log_odds(humans), 1 - RATE, method="higher")
     return np.mean(model.log_odds(machines) > line)
@@ -52,7 +45,7 @@ def caught(model, humans, machines):
 @click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--work", "folder", type=click.Path(path_type=Path), default="build/bundled")
 @click.option("--epochs", default=1.0, help="A third of the bundled model's, to save time.")
-@click.option("--sample", default=2000, help="The benchmark's rows for `thorough`; 0 skips it.")
+@click.option("--sample", default=1200, help="The benchmark's rows for `thorough`; 0 skips it.")
 def main(corpus, folder, epochs, sample):
     work, benchmark = Work(corpus, folder, seed=0), read_dataset(corpus / "benchmark.parquet")
     humans = {"default": human_texts(benchmark)}
@@ -61,7 +54,9 @@ def main(corpus, folder, epochs, sample):
     shares = {name: [] for name in humans}
     for source in SOURCES:
         rows = work.english_rows[work.english_rows.source != source]
-        style = work.part(f"without-{source}-{epochs}", partial(fit_style, work, rows, epochs))
+        style = english.weights(
+            work, f"without-{source}-{epochs}", rows, StyleSettings(epochs=epochs)
+        )
         for name, found in shares.items():
             model = style if name == "default" else thorough.fused(work, style.method, rows)
             found.append(caught(model, humans[name], left_out_texts(work, source, TEXTS[name])))

@@ -8,6 +8,7 @@ weighs the same on both sides, and most of the training text is English in Spani
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -26,7 +27,7 @@ from whowrote.methods.style.settings import StyleSettings
 from whowrote.model import Model
 from whowrote.text.sentences import sentence_starts
 
-SETTINGS = StyleSettings(vocabulary=4000, table_bits=20, epochs=0.8)
+SETTINGS = StyleSettings(vocabulary=4000, table_bits=20, epochs=0.8, network_share=0.25)
 _GENRES = {"howto": "blog", "summary": "news", "critique": "review"}
 _FILM = "película|serie|film|director|guion"
 _SHARES = {"spanish": 0.3, "glossed": 0.7, "beginners": 0.15}
@@ -71,14 +72,17 @@ def _fit(work: Work) -> Model:
     has_humans = rows.genre.isin(humans.genre)
     # Machine texts of other genres only say where the verdict `human` must end.
     rows, machines = rows[has_humans], rows[~has_humans]
-    borrowed = _borrowed(work, Glosser(rows.prose[rows.source != "cowsl2h"], work.seed))
+
+    @cache
+    def borrowed() -> pd.DataFrame:
+        return _borrowed(work, Glosser(rows.prose[rows.source != "cowsl2h"], work.seed))
 
     def fitted_without(genre: str | None) -> Model:
         own = rows[rows.genre != genre]
         weights = np.clip(own.words / 170, 0.3, 1.5)
         weights /= weights.groupby([own.genre, own.label]).transform("sum")
         own = own.assign(weight=weights, share="spanish", source=own.source + own.genre)
-        every = pd.concat([own, borrowed], ignore_index=True)
+        every = pd.concat([own, borrowed()], ignore_index=True)
         every["weight"] *= every.share.map(_SHARES) / every.groupby("share").weight.transform("sum")
         method = StyleMethod.fit(work.training(every, every.weight.to_numpy()), SETTINGS)
         return work.uncalibrated(method, rows)

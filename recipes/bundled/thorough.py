@@ -63,7 +63,8 @@ def fused(work: Work, style: StyleMethod, rows: pd.DataFrame) -> Model:
 
 def model(work: Work, default: Model) -> Model:
     rows = work.calibration_rows("en")
-    rows = rows[rows.words >= 50].sample(frac=1, random_state=work.seed)
+    is_bibliography = rows.text.str.startswith("Reference\n[1]")
+    rows = rows[(rows.words >= 50) & ~is_bibliography].sample(frac=1, random_state=work.seed)
     most = [
         _FEWER_TEXTS.get(cell, _MOST_TEXTS.get(cell[1], 0))
         for cell in zip(rows.source, rows.label, strict=True)

@@ -45,12 +45,8 @@ def fit_weights(training: Training, settings: StyleSettings) -> Weights:
         return windows, embedding_rows(tokens, word_rows, spread.as_if_unseen(windows, rng))
 
     rng = np.random.default_rng(training.seed)
-    linear_turns = range(min(steps, _MOST_LINEAR_TOKENS // _BATCH_TOKENS))
-    linear = fit_linear(
-        [with_slips(corpus.draw(turn, _BATCH_TOKENS, rng), rng) for turn in linear_turns],
-        table_size // 2,
-        training.seed,
-    )
+    turns = min(steps, _MOST_LINEAR_TOKENS // _BATCH_TOKENS)
+    linear = fit_linear_on(corpus, turns, table_size // 2, rng, training.seed)
     network = train_network(
         batch_of_step,
         steps=steps,
@@ -71,6 +67,13 @@ def fit_weights(training: Training, settings: StyleSettings) -> Weights:
         **network,
     )
     return _on_one_scale(weights, sample, settings.network_share)
+
+
+def fit_linear_on(
+    corpus: Corpus, turns: int, table_size: int, rng: np.random.Generator, seed: int
+) -> Floats:
+    draws = [with_slips(corpus.draw(turn, _BATCH_TOKENS, rng), rng) for turn in range(turns)]
+    return fit_linear(draws, table_size, seed)
 
 
 def _common_words(
