@@ -33,7 +33,7 @@ def main(corpus, model):
     detector = Detector.load(model)
     family_of = {kind: family[0] for family in KIND_FAMILIES for kind in family}
     for folder, split in [("train", "dev"), ("unseen", "test")]:
-        rows = read_rows(corpus / folder, split=split).sample(frac=1, random_state=0)
+        rows = read_rows(corpus / folder, "en", split=split).sample(frac=1, random_state=0)
         rows = rows.groupby(["source", "label"]).head(ROWS_A_SOURCE_AND_LABEL)
         kinds = [result.kinds or {} for result in detector.scan_many(rows.text)]
         shares = pd.DataFrame(kinds, rows.index).dropna()

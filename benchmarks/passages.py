@@ -130,7 +130,7 @@ def light_corrections(detector, rows):
 @click.option("--model", help="A model's folder.")
 @click.option("--split", default="test", help="Use calibration to choose between designs.")
 def main(corpus, model, split):
-    detector, rows = Detector.load(model), read_rows(corpus / "unseen", split=split)
+    detector, rows = Detector.load(model), read_rows(corpus / "unseen", "en", split=split)
     for title, measure in [
         ("Characters", passage_table),
         ("3,000 words with a machine-written last fifth", machine_endings),

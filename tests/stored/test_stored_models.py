@@ -8,7 +8,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from samples import ESSAY, NEWTON
+from samples import ESSAY, NEWTON, SPANISH
 
 from whowrote import Detector, WhowroteError
 
@@ -19,7 +19,9 @@ FOLDERS = sorted(path.parent for path in Path(__file__).parent.glob("format-*/*/
 def test_a_stored_model_gives_the_results_it_gave(folder):
     expected = json.loads((folder.parent / "results.json").read_text())[folder.name]
     detector = Detector.load(folder)
-    scores = [result.score for result in detector.scan_many([ESSAY, NEWTON])]
+    scores = [
+        result.score for result in detector.scan_many([ESSAY, NEWTON, SPANISH][: len(expected)])
+    ]
     assert scores == pytest.approx(expected, rel=1e-4)
     assert detector.model.calibrations[0].lowest_fpr == 1 / 4
 

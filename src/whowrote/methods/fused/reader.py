@@ -48,7 +48,9 @@ class Reader:
         last, layers = self._model.states_and_layers(window, self._layers)
         before, tokens = last[-len(ids) - 1 : -1], window[-len(ids) :, None]
         chunks = zip(
-            before.split(_POSITIONS_AT_ONCE), tokens.split(_POSITIONS_AT_ONCE), strict=True
+            torch.split(before, _POSITIONS_AT_ONCE),
+            torch.split(tokens, _POSITIONS_AT_ONCE),
+            strict=True,
         )
         surprise = [
             -self._model.log_probabilities(states, self._model.width).gather(1, actual)
