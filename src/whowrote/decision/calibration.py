@@ -52,7 +52,7 @@ class Band:
     def threshold(self, fpr: float) -> float:
         """The score above which a text is accused."""
         by_group = [
-            _group_tail(scores, GROUP_FPR_FACTOR * fpr)
+            steady_tail(scores, GROUP_FPR_FACTOR * fpr)
             for group, scores in self.human_scores.items()
             if group != UNGROUPED
         ]
@@ -99,9 +99,9 @@ def upper_tail(sorted_scores: Floats, rate: float) -> float:
     return float(sorted_scores[-max(rank, 1)])
 
 
-def _group_tail(sorted_scores: Floats, rate: float) -> float:
-    """Where few of a group's texts lie past the line, the very highest would put it anywhere.
-    An exponential curve through its highest tenth is steadier, and reaches past them."""
+def steady_tail(sorted_scores: Floats, rate: float) -> float:
+    """Where few texts lie past the line, the very highest would put it anywhere.
+    An exponential curve through the highest tenth is steadier, and reaches past them."""
     size = len(sorted_scores)
     highest = max(size // 10, 10)
     if size * rate >= _ENOUGH_PAST_THE_LINE or size <= highest:

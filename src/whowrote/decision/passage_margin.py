@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from whowrote.batches import batches
-from whowrote.decision.calibration import DEFAULT_FPR, UNGROUPED, Band, Calibration
+from whowrote.decision.calibration import DEFAULT_FPR, Calibration, steady_tail
 from whowrote.decision.limits import LimitsByWords
 from whowrote.decision.passages import PassageFinder
 from whowrote.methods.base import Evidence, Scorer
@@ -36,8 +36,7 @@ def with_passage_margin(
         stretches = (PassageFinder("", *document, limits).strongest() for document in documents)
         if found := [stretch.margin for stretch in stretches if stretch]:
             # Whole texts have spent part of the rate already.
-            band = Band(0, {UNGROUPED: np.sort(found)}, human_below=0.0)
-            margin = max(margin, band.threshold(DEFAULT_FPR / 2))
+            margin = max(margin, steady_tail(np.sort(found), DEFAULT_FPR / 2))
     return replace(calibration, passage_margin=margin)
 
 
