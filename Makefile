@@ -32,4 +32,6 @@ model: .venv-dev/installed
 .venv-dev/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-dev
 	.venv-dev/bin/pip install --quiet --no-compile --editable ".[all,dev]"
+	# Ray gives its processes 30 seconds to start, and compiling would take much of that.
+	.venv-dev/bin/python -m compileall -qq -j 0 .venv-dev/lib/*/site-packages/ray || true
 	touch $@

@@ -19,6 +19,7 @@ from loky import cpu_count
 from benchmarks.speed import report, run, texts_of_equal_length
 
 SHORT_WORDS = 30
+FORMATS = ("jsonl", "jsonl.gz", "jsonl.zst", "csv", "parquet")
 SHARDS = 10
 CLUSTER_CORES = 64
 
@@ -38,9 +39,9 @@ def write_table(path, texts, numbers):
                 out.write(json.dumps(row).encode() + b"\n")
 
 
-def measure_formats(folder, texts, rows):
+def measure_formats(folder, texts, rows, kinds):
     short = [" ".join(text.split()[:SHORT_WORDS]) for text in texts]
-    for kind in ("jsonl", "jsonl.gz", "jsonl.zst", "csv", "parquet"):
+    for kind in kinds:
         table, output = folder / f"in.{kind}", folder / f"out.{kind}"
         write_table(table, short, range(rows))
         measured = run("scan", table, "--keep-columns", "all", "--output", output)
@@ -73,11 +74,12 @@ def measure_engines(folder, texts, large):
 @click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--rows", default=1_000_000, help="For the formats; 0 leaves them out.")
 @click.option("--texts", "count", default=100_000, help="For the engines; 0 leaves them out.")
-def main(corpus, rows, count):
+@click.option("--format", "kinds", multiple=True, type=click.Choice(FORMATS), default=FORMATS)
+def main(corpus, rows, count, kinds):
     texts = texts_of_equal_length(corpus)
     with tempfile.TemporaryDirectory() as scratch:
         if rows:
-            measure_formats(Path(scratch), texts, rows)
+            measure_formats(Path(scratch), texts, rows, kinds)
         if count:
             core_hours = 1e9 * measure_engines(Path(scratch), texts, count) * cpu_count() / 3600
             click.echo(

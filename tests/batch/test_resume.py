@@ -217,7 +217,8 @@ def test_a_pipe_is_never_resumed(corpus, interrupt):
 
 def test_other_commands_tidy_up_when_terminated(corpus, start):
     prelude = (
-        "import os, whowrote; whowrote.Detector.measure = lambda *_, **__: os.kill(os.getpid(), 15)"
+        "import os; from whowrote.measuring import Measurer\n"
+        "Measurer.__call__ = lambda *_: os.kill(os.getpid(), 15)"
     )
     assert start("explain", corpus("in.jsonl", 9), "-o", "o.jsonl", prelude=prelude).wait() == 143
     assert not litter()

@@ -39,15 +39,15 @@ def test_a_stopped_run_resumes_and_a_sample_compares_like_with_like(toy, tmp_pat
         rows = [line.strip("| ").split(" | ") for line in run.stdout.splitlines() if "|" in line]
         return [[cell.partition(" [")[0] for cell in row] for row in rows[2:]], run.stdout
 
-    rows, _ = table("--all-rows=lmscan", fail_at="50")
+    rows, _ = table("--rows", "lmscan", "180", fail_at="50")
     assert rows[-1] == ["lmscan", "not run: RuntimeError: out of luck"]
-    rows, _ = table("--all-rows=lmscan")
+    rows, _ = table("--rows", "lmscan", "180")
     assert rows[-1] == ["lmscan 9", "180", "50.0%", "0.0%", "10.0%"]
     rows, printed = table()
     assert [(row[0].split()[0], row[1]) for row in rows] == [
         ("whowrote", "180"),
-        ("whowrote", "135 (sample)"),
-        ("lmscan", "135 (sample)"),
+        ("whowrote", "135"),
+        ("lmscan", "135"),
     ]
-    assert "105 human texts" in printed
+    assert "Under 180 texts, they are a sample" in printed
     assert (tmp_path / "calls").read_text().split() == list(map(str, range(180)))

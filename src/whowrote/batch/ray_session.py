@@ -46,7 +46,10 @@ def ray_session(address: str | None, cores: int | None = None) -> Iterator[Any]:
         stack.callback(ray.shutdown)
         logs = {"logging_level": logging.ERROR, "log_to_driver": False}
         if address is None:
-            _start(ray, cores, logs)
+            try:
+                _start(ray, cores, logs)
+            except Exception as error:  # Ray raises no narrower one when it runs out of time.
+                raise WhowroteError(f"cannot start Ray: {error}") from error
         else:
             _join(ray, address, logs)
         signal.signal(signal.SIGTERM, on_termination)
