@@ -49,8 +49,20 @@ class CausalModel:
         return output[0][0], [output.hidden_states[layer][0] for layer in layers]
 
     def log_probabilities(self, states: Tensor, width: int) -> Tensor:
-        logits: Tensor = self._head(states) if self._is_split else states
-        return logits[:, :width].float().log_softmax(1).clamp_(min=_LOWEST_LOG_PROBABILITY)
+        return self._logits(states)[:, :width].log_softmax(1).clamp_(min=_LOWEST_LOG_PROBABILITY)
+
+    def surprise(self, states: Tensor, tokens: Tensor) -> Tensor:
+        """A column: minus the log-probability of each token. It makes no copy of the logits."""
+        logits = self._logits(states)
+        logits -= logits.amax(1, keepdim=True)
+        own = logits.gather(1, tokens)
+        return (logits.exp_().sum(1, keepdim=True).log_() - own).clamp_(
+            max=-_LOWEST_LOG_PROBABILITY
+        )
+
+    def _logits(self, states: Tensor) -> Tensor:
+        logits: Tensor = self._head(states) if self._is_split else states.clone()
+        return logits.float()
 
 
 def windows(first: int, length: int, room: int) -> Iterator[tuple[int, int, int]]:

@@ -111,7 +111,8 @@ class Fused(Method):
         ends = token_ends(text)
         sums, count = np.zeros(len(ends)), 0
         for own_ends, features in self._reader.read(text) if len(ends) else ():
-            logits = features @ self._probe[:-1] + self._probe[-1]
+            # Not `@`: its threads would go on spinning while torch's need the cores.
+            logits = np.einsum("tf,f->t", features, self._probe[:-1]) + self._probe[-1]
             np.add.at(sums, ends.searchsorted(own_ends).clip(max=len(ends) - 1), logits)
             count += len(logits)
         return sums * (len(ends) / max(count, 1))

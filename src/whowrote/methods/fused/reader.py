@@ -52,10 +52,7 @@ class Reader:
             torch.split(tokens, _POSITIONS_AT_ONCE),
             strict=True,
         )
-        surprise = [
-            -self._model.log_probabilities(states, self._model.width).gather(1, actual)
-            for states, actual in chunks
-        ]
+        surprise = [self._model.surprise(states, actual) for states, actual in chunks]
         directions = [
             torch.nn.functional.rms_norm(states[-len(ids) :].float(), states.shape[1:])
             for states in layers
