@@ -24,6 +24,19 @@ def batches(items: Iterable[Item], characters_of: Callable[[Item], int]) -> Iter
         yield batch
 
 
+def all_within(
+    items: Iterable[Item], characters_of: Callable[[Item], int], most: int, most_characters: int
+) -> list[Item] | None:
+    """All the items, or None as soon as they pass either limit: the rest is then never read."""
+    taken, characters = [], 0
+    for item in items:
+        taken.append(item)
+        characters += characters_of(item)
+        if len(taken) > most or characters > most_characters:
+            return None
+    return taken
+
+
 def in_batches(
     score: Callable[[list[str]], NDArray[np.float64]], texts: Sequence[str], classes: int
 ) -> NDArray[np.float64]:

@@ -12,7 +12,7 @@ from whowrote.errors import WhowroteError
 from whowrote.methods.base import Floats
 from whowrote.text.language import SEVERAL, detect_language
 from whowrote.text.normalise import count_words
-from whowrote.text.sentences import sentence_starts
+from whowrote.text.sentences import excerpt
 
 DEFAULT_MIN_WORDS = 50
 _BAND_EDGES = (80, 130, 200, 300)
@@ -75,10 +75,7 @@ def _windows(
     for text in texts:
         words = count_words(text)
         if high is not None and words >= high:
-            size = rng.randrange(low, high)
-            latest = 0 if openings else len(text.rsplit(" ", size)[0])
-            start = rng.choice([start for start in sentence_starts(text) if start <= latest])
-            windows.append(" ".join(text[start:].split(" ", size)[:size]))
+            windows.append(excerpt(text, rng.randrange(low, high), rng, opening=openings))
         elif words >= low:
             windows.append(text)
     return windows

@@ -63,7 +63,7 @@ def with_kinds(finding: Finding, logits: Floats, characters: int) -> Finding:
 
 
 def _shared_out(total: float, logits: dict[str, float]) -> dict[str, float]:
-    """A softmax on plain floats, which for so few is five times as quick as numpy's."""
+    """A softmax on plain floats, which for so few is quicker than numpy's."""
     highest = max(logits.values())
     odds = {kind: math.exp(logit - highest) for kind, logit in logits.items()}
     scale = total / sum(odds.values())

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TextIO
 
+from whowrote.batches import all_within
 from whowrote.errors import WhowroteError
 from whowrote.explain import Explanation
 from whowrote.explain.standing import Standing
@@ -61,15 +62,12 @@ class Card:
 
 def within_limits(documents: Iterable[Document]) -> list[Document]:
     """Read them all first, so that too many for one page are refused before any is explained."""
-    read, characters = [], 0
-    for document in documents:
-        read.append(document)
-        characters += len(document.text)
-        if len(read) > MOST_TEXTS or characters > MAX_CHARACTERS:
-            raise WhowroteError(
-                f"an HTML report holds at most {MOST_TEXTS:,} texts and {MAX_CHARACTERS:,} "
-                f"characters; give it fewer, or choose another format"
-            )
+    read = all_within(documents, lambda one: len(one.text), MOST_TEXTS, MAX_CHARACTERS)
+    if read is None:
+        raise WhowroteError(
+            f"an HTML report holds at most {MOST_TEXTS:,} texts and {MAX_CHARACTERS:,} "
+            f"characters; give it fewer, or choose another format"
+        )
     return read
 
 

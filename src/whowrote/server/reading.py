@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from whowrote.batches import all_within
 from whowrote.inputs import Document
 from whowrote.inputs.documents import Reader
 from whowrote.inputs.failures import describe
@@ -21,15 +22,13 @@ class Upload:
 
     def read(self, most_texts: int, most_characters: int) -> list[Document]:
         """A small file can unpack to a great deal, so reading stops at the limits."""
-        documents, characters = [], 0
-        for document in self._documents():
-            documents.append(_without_command_options(document))
-            characters += len(document.text)
-            if len(documents) > most_texts or characters > most_characters:
-                raise TooLargeError(
-                    f"the upload holds more than the limit of {most_texts:,} texts and "
-                    f"{most_characters:,} characters"
-                )
+        read = map(_without_command_options, self._documents())
+        documents = all_within(read, lambda one: len(one.text), most_texts, most_characters)
+        if documents is None:
+            raise TooLargeError(
+                f"the upload holds more than the limit of {most_texts:,} texts and "
+                f"{most_characters:,} characters"
+            )
         return documents
 
     def columns(self) -> dict[str, int]:

@@ -24,7 +24,7 @@ _RULES = [
         (["--", "==", "__", "|", "~~"], r"^[-=_|:~ \t]{3,}$", ""),
         # Headings and list markers. A dash before a small letter may be a wrapped sentence's.
         (["#"], r"^[ \t]*#{1,6}(?=[ \t])", ""),
-        # A pattern that opens with a plain character is searched for ten times as fast.
+        # A pattern that opens with a plain character is searched for much faster.
         (["~~"], r"~~", ""),
         (["*"], r"\*\**", ""),
         (["`"], r"``*", ""),

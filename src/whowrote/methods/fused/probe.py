@@ -10,7 +10,7 @@ from whowrote.errors import WhowroteError
 from whowrote.methods.base import Examples, Floats, Integers
 from whowrote.methods.fused.reader import PREDICTABILITY_FEATURES, Reader
 from whowrote.progress import with_progress
-from whowrote.text.sentences import sentence_starts
+from whowrote.text.sentences import excerpt
 
 _EXCERPT_WORDS = [80] * 9 + [250]
 # So little freedom leaves the states' probe near the difference of the two classes' means,
@@ -58,10 +58,7 @@ def _excerpts(examples: Examples, count: int, seed: int) -> tuple[list[str], Int
 
 def _excerpt(text: str, key: int) -> str:
     rng = random.Random(key)
-    words = rng.choice(_EXCERPT_WORDS)
-    latest = len(text.rsplit(" ", words)[0]) if text.count(" ") >= words else 0
-    start = rng.choice([start for start in sentence_starts(text) if start <= latest])
-    return " ".join(text[start:].split(" ", words)[:words])
+    return excerpt(text, rng.choice(_EXCERPT_WORDS), rng)
 
 
 def _direction(features: Floats, labels: Integers, freedom: float) -> Floats:

@@ -29,8 +29,8 @@ def token_codes(text: str) -> Codes:
 
 def tokens_before(text: str, offsets: Integers) -> Integers:
     """How many tokens lie before each offset. The offsets rise, and none is inside a word."""
-    parts = (text[start:end].split(" ") for start, end in pairwise([0, *offsets.tolist()]))
-    return np.cumsum([len(b"".join(map(_PACKED_CODES.__getitem__, part))) // 8 for part in parts])
+    parts = pairwise([0, *offsets.tolist()])
+    return np.cumsum([len(token_codes(text[start:end])) for start, end in parts])
 
 
 def token_starts(text: str) -> Integers:
@@ -42,7 +42,7 @@ def token_ends(text: str) -> Integers:
 
 
 class _PackedCodes(dict[str, bytes]):
-    """By word. A plain dictionary answers twice as fast as `lru_cache`."""
+    """By word. A plain dictionary answers sooner than `lru_cache`."""
 
     def __missing__(self, word: str) -> bytes:
         tokens = [word] if word.isalpha() else _TOKEN.findall(word)
